@@ -1,0 +1,1 @@
+"""The conversation manager, its guards and its models."""

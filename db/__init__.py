@@ -1,0 +1,1 @@
+"""The ticket database: tables, scoped queries and every state change."""

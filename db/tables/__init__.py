@@ -1,0 +1,32 @@
+"""Every table. Importing this package completes `Base.metadata`."""
+
+from db.tables.base import Base
+from db.tables.chat import Conversation, Handoff, PendingAction, Turn
+from db.tables.shop import (
+    CustomerProfile,
+    Order,
+    OrderLine,
+    PolicySection,
+    Refund,
+    TrackingEvent,
+    WorkOrder,
+    WorkOrderLog,
+)
+from db.tables.sign_in import WebSession
+
+__all__ = [
+    "Base",
+    "Conversation",
+    "CustomerProfile",
+    "Handoff",
+    "Order",
+    "OrderLine",
+    "PendingAction",
+    "PolicySection",
+    "Refund",
+    "TrackingEvent",
+    "Turn",
+    "WebSession",
+    "WorkOrder",
+    "WorkOrderLog",
+]

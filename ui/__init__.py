@@ -1,0 +1,1 @@
+"""The ways in: the web app and the command line."""
