@@ -1,0 +1,39 @@
+"""The `deskhand` command."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from db.migrations import NewerDatabase
+from ui.settings import InvalidSettings
+
+# Each command is imported when it is run, so that `chat` doesn't wait for Streamlit.
+_MODULES = {"import": "transfer", "export": "transfer"}
+
+
+class BadInput(click.ClickException):
+    exit_code = 2
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        command: click.Command = getattr(import_module(f"ui.cli.{_MODULES[cmd_name]}"), f"{cmd_name}_command")
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (InvalidSettings, NewerDatabase) as error:
+            raise BadInput(str(error)) from None
+
+
+@click.group(cls=_Commands)
+@click.version_option(package_name="deskhand")
+def main() -> None:
+    """Deskhand, a work-order customer-service assistant."""

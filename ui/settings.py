@@ -1,0 +1,80 @@
+"""Settings from the environment or `.env`, and the typed values that the layers below take."""
+
+from pathlib import Path
+from typing import Literal
+from zoneinfo import ZoneInfo
+
+import platformdirs
+import tzlocal
+from babel.numbers import is_currency
+from pydantic import Field, ValidationError, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from db.database import Database
+from db.shop import Shop
+
+
+class InvalidSettings(Exception):
+    """The message names each variable that is wrong."""
+
+
+class Settings(BaseSettings):
+    # utf-8-sig, because Notepad starts a file with a byte-order mark.
+    model_config = SettingsConfigDict(
+        env_prefix="DESKHAND_",
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        extra="ignore",
+    )
+
+    home: Path = Field(default_factory=lambda: platformdirs.user_data_path("deskhand", appauthor=False))
+    database_url: str | None = Field(None, repr=False)
+    log_level: Literal["debug", "info", "warning", "error"] | None = None
+
+    shop_name: str = Shop.name
+    timezone: ZoneInfo = Field(default_factory=tzlocal.get_localzone)
+    currency: str | None = None
+    return_window_days: int = Field(Shop.return_window_days, ge=0, le=3650)
+    review_days: int = Field(Shop.review_days, ge=1)
+    return_address: str | None = None
+    hours: str | None = None
+    contact: str | None = None
+
+    @field_validator("currency")
+    @classmethod
+    def _known_currency(cls, code: str | None) -> str | None:
+        if code and not is_currency(code.upper()):
+            raise ValueError("use an ISO 4217 code, such as CNY or USD")
+        return code and code.upper()
+
+    @property
+    def shop(self) -> Shop:
+        return Shop(
+            name=self.shop_name,
+            zone=self.timezone,
+            currency=self.currency,
+            return_window_days=self.return_window_days,
+            review_days=self.review_days,
+            return_address=self.return_address,
+            hours=self.hours,
+            contact=self.contact,
+        )
+
+    def data_folder(self) -> Path:
+        folder = self.home.expanduser()
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return folder
+
+    def open_database(self) -> Database:
+        if self.database_url:
+            return Database(self.database_url)
+        return Database.at(self.data_folder() / "deskhand.db")
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        problems = (f"DESKHAND_{str(each['loc'][0]).upper()}: {each['msg']}" for each in error.errors())
+        raise InvalidSettings("\n".join(problems)) from None
