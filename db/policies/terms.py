@@ -1,0 +1,80 @@
+"""Turning Chinese or English text into the terms that questions and pages are matched on."""
+
+import re
+import tomllib
+import unicodedata
+from collections import defaultdict
+from enum import Enum, auto
+from functools import cache, lru_cache
+from importlib.resources import files
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+import snowballstemmer  # type: ignore[import-untyped]
+from opencc import OpenCC
+
+_TOKEN = re.compile(r"[a-z0-9]+|[\u3400-\u9fff]|[,.;:?!。、\n]")
+_LONGEST_PHRASE = 5  # in tokens
+
+
+class Kind(Enum):
+    SUBJECT = auto()  # a group of synonyms, such as "refund"
+    ASPECT = auto()  # a group of ways to ask, such as "how long"
+    WORD = auto()  # an English stem or two Chinese characters, outside the table of synonyms
+    WORDING = auto()  # the synonym that was actually used
+
+
+class Term(NamedTuple):
+    kind: Kind
+    text: str
+
+
+def terms_of(text: str) -> list[Term]:
+    tokens, phrases = _tokens(text), _phrases()
+    terms: list[Term] = []
+    rest: list[str] = []  # tokens in no phrase, with a blank wherever one was taken out
+    start = 0
+    while start < len(tokens):
+        candidates = (tokens[start : start + length] for length in range(_LONGEST_PHRASE, 0, -1))
+        phrase = next((candidate for candidate in candidates if candidate in phrases), ())
+        terms += phrases.get(phrase, ())
+        rest.append("" if phrase else tokens[start])
+        start += len(phrase) or 1
+    for is_chinese, group in groupby(rest, key=lambda token: token >= "\u3400"):
+        run = list(group)
+        # Chinese has no spaces, and most of its words are two characters long.
+        words = map("".join, pairwise(run)) if is_chinese else filter(str.isalnum, run)
+        terms += (Term(Kind.WORD, word) for word in words)
+    return terms
+
+
+def _tokens(text: str) -> tuple[str, ...]:
+    """English stems, single Simplified characters, and the punctuation that no phrase may span."""
+    text = re.sub("['’]", "", unicodedata.normalize("NFKC", text).lower())
+    text = _simplifier().convert(" ".join(_TOKEN.findall(text)))
+    return tuple(_stem(token) if token.isascii() else token for token in text.split(" ") if token)
+
+
+@lru_cache(maxsize=20_000)
+def _stem(word: str) -> str:
+    return str(snowballstemmer.stemmer("english").stemWord(word))  # a stemmer can't be shared by threads
+
+
+@cache
+def _simplifier() -> OpenCC:
+    return OpenCC("t2s")
+
+
+@cache
+def _phrases() -> dict[tuple[str, ...], set[Term]]:
+    """The terms that each phrase stands for; for filler, none."""
+    table = tomllib.loads(files(__package__).joinpath("synonyms.toml").read_text(encoding="utf-8"))
+    phrases = defaultdict(
+        set, {_tokens(phrase.strip()): set[Term]() for phrase in table["filler"].split(",")}
+    )
+    for kind, groups in ((Kind.SUBJECT, table["subjects"]), (Kind.ASPECT, table["aspects"])):
+        for name, synonyms in groups.items():
+            for phrase in synonyms.split(","):
+                tokens = _tokens(phrase.strip())
+                phrases[tokens] |= {Term(kind, name), Term(Kind.WORDING, " ".join(tokens))}
+    return dict(phrases)
