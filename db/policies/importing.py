@@ -73,7 +73,7 @@ def _read_page(file: Path) -> list[Section]:
     if size > MAX_PAGE_BYTES:
         raise InvalidPolicy(f"{file.name} is over the limit of {MAX_PAGE_BYTES:,} bytes. Split it up.")
     page = from_bytes(file.read_bytes(), cp_isolation=_ENCODINGS).best()
-    if page is None:
+    if page is None or "\0" in str(page):
         raise InvalidPolicy(f"{file.name} can't be read as text. Save it as UTF-8.")
     sections = split_page(str(page), default_title=file.stem)
     if not sections:

@@ -74,7 +74,7 @@ class Index:
 
 
 def _fits(topic: set[Term], shared: set[Term], heading: set[Term]) -> bool:
-    """A passage must share a subject with the question, or most of its words; one in the heading counts twice."""
+    """A passage must share a subject with the question, or most of its words. The heading counts twice."""
     if any(term.kind is Kind.SUBJECT for term in shared):
         return True
     return len(shared) + len(shared & heading) > len(topic) / 2

@@ -38,7 +38,7 @@ class _Block(NamedTuple):
 
 def split_page(page: str, default_title: str) -> list[Section]:
     page = _FRONT_MATTER.sub("", "\n".join(page.splitlines()))
-    blocks = [block for block in map(_block, SyntaxTreeNode(_MARKDOWN.parse(page))) if block.text]
+    blocks = [block for block in map(_block, SyntaxTreeNode(_MARKDOWN.parse(page)).children) if block.text]
     title = default_title
     levels = [block.level for block in blocks if block.level]
     if blocks and blocks[0].level and all(level > blocks[0].level for level in levels[1:]):
