@@ -49,6 +49,7 @@ class Turn(Base):
     seen_action_id: Mapped[str | None]  # the confirmation card on screen when the message was sent
     attempts: Mapped[int] = mapped_column(default=0)
     reply: Mapped[str] = mapped_column(default="")
+    caption: Mapped[str] = mapped_column(default="")  # the reply, less what its cards show
     cards: Mapped[list[Json]] = mapped_column(default=list)
     choices: Mapped[list[str]] = mapped_column(default=list)
     shown_action_id: Mapped[str | None]  # the confirmation card that the answer ends with

@@ -141,7 +141,7 @@ class Refund(Base):
     amount: Mapped[MinorUnits | None]
     currency: Mapped[str | None]
     reason: Mapped[str | None]
-    lines: Mapped[list[Json]] = mapped_column(default=list)  # position, item and quantity
+    lines: Mapped[list[Json]] = mapped_column(default=list)  # item, quantity and unit_price
     doubts: Mapped[list[str]] = mapped_column(default=list)  # what staff must settle before approving
     decision_note: Mapped[str | None]
     return_tracking_no: Mapped[str | None]

@@ -148,6 +148,7 @@ def upgrade() -> None:
         sa.Column("seen_action_id", sa.Text(), nullable=True),
         sa.Column("attempts", sa.Integer(), nullable=False),
         sa.Column("reply", sa.Text(), nullable=False),
+        sa.Column("caption", sa.Text(), nullable=False),
         sa.Column("cards", sa.JSON(), nullable=False),
         sa.Column("choices", sa.JSON(), nullable=False),
         sa.Column("shown_action_id", sa.Text(), nullable=True),

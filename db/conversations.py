@@ -1,0 +1,66 @@
+"""Stored conversations, each reached only by its owner."""
+
+import secrets
+from collections.abc import Sequence
+
+from sqlalchemy import select
+
+from db.database import Session
+from db.principals import Principal
+from db.refusal import Refusal
+from db.tables import Conversation, Turn
+from db.tables.base import now
+from db.tables.chat import Button
+
+_TITLE_LENGTH = 60
+
+
+def start_conversation(session: Session, principal: Principal, language: str) -> Conversation:
+    conversation = Conversation(id=secrets.token_hex(12), owner=principal.key, language=language)
+    session.add(conversation)
+    session.flush()
+    return conversation
+
+
+def get_conversation(session: Session, principal: Principal, conversation_id: str) -> Conversation:
+    query = select(Conversation).where(
+        Conversation.id == conversation_id, Conversation.owner == principal.key
+    )
+    if conversation := session.scalar(query):
+        return conversation
+    raise Refusal("no_such_conversation")
+
+
+def list_conversations(session: Session, principal: Principal, limit: int = 30) -> Sequence[Conversation]:
+    """Latest first, leaving out those in which nothing was said."""
+    query = select(Conversation).where(Conversation.owner == principal.key, Conversation.title.is_not(None))
+    return session.scalars(query.order_by(Conversation.updated_at.desc()).limit(limit)).all()
+
+
+def add_turn(
+    session: Session, conversation: Conversation, text: str, button: Button | None, seen_action_id: str | None
+) -> Turn:
+    turn = Turn(conversation_id=conversation.id, text=text, button=button, seen_action_id=seen_action_id)
+    session.add(turn)
+    conversation.title = conversation.title or " ".join(text.split())[:_TITLE_LENGTH]
+    conversation.updated_at = now()
+    session.flush()
+    return turn
+
+
+def latest_turns(
+    session: Session, conversation: Conversation, limit: int, before: int | None = None
+) -> list[Turn]:
+    """Oldest first."""
+    query = select(Turn).where(Turn.conversation_id == conversation.id)
+    if before is not None:
+        query = query.where(Turn.id < before)
+    return list(session.scalars(query.order_by(Turn.id.desc()).limit(limit)))[::-1]
+
+
+def finished_turn(session: Session, conversation: Conversation, turn_id: int) -> Turn | None:
+    return session.scalar(
+        select(Turn).where(
+            Turn.id == turn_id, Turn.conversation_id == conversation.id, Turn.finished_at.is_not(None)
+        )
+    )

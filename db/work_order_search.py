@@ -1,0 +1,84 @@
+"""Staff's search over all work orders."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, func, or_, select, union
+
+from db.numbers import phone_key_of
+from db.records import LIST_LIMIT, Records
+from db.scope import owns_work_order
+from db.tables import CustomerProfile, Order, WorkOrder
+from db.vocabulary import Priority, WorkOrderStatus
+
+
+@dataclass(frozen=True)
+class WorkOrderFilter:
+    statuses: Sequence[WorkOrderStatus] = ()
+    priority: Priority | None = None
+    assignee: str | None = None
+    customer: str | None = None  # id, name, e-mail address or phone
+    created_after: datetime | None = None
+    created_before: datetime | None = None
+
+
+@dataclass(frozen=True)
+class WorkOrderPage:
+    work_orders: Sequence[WorkOrder]  # oldest first
+    counts: dict[WorkOrderStatus | None, int]  # of all matches
+
+    @property
+    def total(self) -> int:
+        return sum(self.counts.values())
+
+
+def search_work_orders(
+    records: Records, wanted: WorkOrderFilter, offset: int = 0, limit: int = LIST_LIMIT
+) -> WorkOrderPage:
+    conditions = [owns_work_order(records.principal), *_conditions(wanted)]
+    counts = select(WorkOrder.status, func.count()).where(*conditions).group_by(WorkOrder.status)
+    page = select(WorkOrder).where(*conditions).order_by(WorkOrder.created_at, WorkOrder.id)
+    return WorkOrderPage(
+        records.session.scalars(page.offset(offset).limit(limit)).all(),
+        {status: count for status, count in records.session.execute(counts)},
+    )
+
+
+def assignees(records: Records) -> list[str]:
+    query = select(WorkOrder.assignee).where(owns_work_order(records.principal)).distinct()
+    return sorted(filter(None, records.session.scalars(query)))
+
+
+def _conditions(wanted: WorkOrderFilter) -> list[ColumnElement[bool]]:
+    conditions: list[ColumnElement[bool]] = []
+    if wanted.statuses:
+        conditions.append(WorkOrder.status.in_(wanted.statuses))
+    if wanted.priority:
+        conditions.append(WorkOrder.priority == wanted.priority)
+    if wanted.assignee:
+        conditions.append(func.lower(WorkOrder.assignee) == func.lower(wanted.assignee))
+    if wanted.customer:
+        conditions.append(_of_customer(wanted.customer.strip()))
+    if wanted.created_after:
+        conditions.append(WorkOrder.created_at >= wanted.created_after)
+    if wanted.created_before:
+        conditions.append(WorkOrder.created_at < wanted.created_before)
+    return conditions
+
+
+def _of_customer(who: str) -> ColumnElement[bool]:
+    spellings = {who, who.title()}
+    on_order: ColumnElement[bool] = Order.customer_name.in_(spellings)
+    if phone := phone_key_of(who):
+        on_order |= Order.phone_key == phone
+    profiles = select(CustomerProfile.id).where(
+        or_(
+            CustomerProfile.id == who,
+            CustomerProfile.email == who.lower(),
+            CustomerProfile.name.in_(spellings),
+        )
+    )
+    customers = union(profiles, select(Order.customer_id).where(on_order))
+    orders = select(Order.id).where(or_(on_order, Order.customer_id.in_(customers)))
+    return or_(WorkOrder.customer_id.in_(customers), WorkOrder.order_id.in_(orders))

@@ -1,0 +1,1 @@
+"""Keeping personal data out of model requests, logs and traces."""

@@ -1,0 +1,124 @@
+"""Finds personal data in free text, by its shape or because a record says whose it is."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    kind: str
+
+
+_EMAIL = re.compile(
+    r"(?<![\w.+%-])[\w.+%'-]{1,64} ?@ ?[a-z0-9-]{1,63}(?:[.。][a-z0-9-]{1,63})+", re.I | re.ASCII
+)
+
+_DATE = re.compile(
+    r"(?<!\d)(?:(?:19|20)\d\d[-/.][01]?\d[-/.][0-3]?\d|[0-3]?\d[-/.][0-3]?\d[-/.]20\d\d)(?![\d-])"
+)
+_TIME = re.compile(r"(?<![\d-])[0-2]?\d:[0-5]\d(?::[0-5]\d)?(?!\d)")
+_DIGIT_RUN = re.compile(r"(?:\+ ?)?\(?\d(?:[ \t().*·_-]{0,4}\d){6,}(?:[xX](?![a-zA-Z0-9]))?")
+_CHINESE_MOBILE = re.compile(r"(?:86)?1[3-9]\d{9}")
+_SAYS_PHONE = re.compile(
+    r"(?:电话|電話|手机|手機|座机|联系|致电|phone|tel|mobile|cell|call|whatsapp)[^\d]{0,12}$", re.I
+)
+_SAYS_ACCOUNT = re.compile(r"(?:身份证|证件|卡号|账号|card|account|ssn|iban|passport|\bid)[^\d]{0,12}$", re.I)
+_DOCUMENT = re.compile(
+    r"(?:护照|通行证|passport|licen[cs]e)[^\d]{0,12}?(?P<id>[a-z]{0,2}\d{6,9})(?!\d)"
+    r"|(?P<card>(?-i:\b[A-Z]{2}\d\d(?: ?[A-Z]{4})(?: ?\d{2,4}){3,6}\b))",
+    re.I | re.ASCII,
+)
+
+_PLACE = r"(?:(?![省市区區县縣镇成到为是在址至往去寄])[一-鿿])"
+_UNIT = r"(?:[一-鿿]{0,10}?[A-Za-z0-9-]{1,6}(?:号楼|号院|栋|棟|幢|座|单元|层|楼|樓|室|号|號|房))"
+_STREET = re.compile(
+    rf"{_PLACE}{{1,6}}(?:路|街|大道|巷|弄|胡同)[一-鿿]{{0,2}} ?(?:\d{{1,5}}|[一二三四五六七八九十百]{{1,5}}) ?[号號弄]"
+    rf"(?:{_UNIT}{{1,5}}(?:\d{{3,4}}(?!\d))?)?"
+    rf"|{_PLACE}{{1,6}}(?:小区|花园|家园|公寓|大厦|村|苑){_UNIT}{{1,5}}(?:\d{{3,4}}(?!\d))?"
+    r"|(?<![\w$¥.,#-])\d{1,5}[A-Za-z]? (?:(?!(?i:the|on|in|at|a|my|to|of|its|this|that) )[A-Za-z0-9.'-]{1,20} ){1,4}"
+    r"(?:(?i:street|st|road|rd|avenue|ave|lane|ln|boulevard|blvd|terrace|highway|parkway)"
+    r"|Drive|Dr|Way|Court|Ct|Place|Pl|Close|Square|Circle|Crescent)\b"
+    r"(?:,? (?i:suite|apt|apartment|unit|flat|#)\.? ?\w{1,6})?",
+    re.ASCII,
+)
+_INTRODUCED_NAME = re.compile(
+    r"(?:(?:签收人|收件人|收货人|联系人|姓名)(?:[: ]+|是|改成|改为)|我叫|我的名字是)(?P<name>(?!你|本人)[一-鿿]{2,3})"
+    r"|(?i:my name is|signed (?:for )?by|recipient:|attn:?) (?P<latin>[A-Z][a-z'-]+(?: [A-Z][a-z'-]+){0,2})"
+)
+_REGION = re.compile(r"^(?:[^\d路街道]{1,7}?[省市区县])+")
+
+
+def find_emails(text: str) -> Iterator[Span]:
+    if "@" in text:
+        yield from (Span(*match.span(), "email") for match in _EMAIL.finditer(text))
+
+
+def find_by_shape(text: str) -> Iterator[Span]:
+    for match in _INTRODUCED_NAME.finditer(text):
+        yield Span(*match.span(str(match.lastgroup)), "name")
+    yield from (Span(*match.span(), "address") for match in _STREET.finditer(text))
+    for match in _DOCUMENT.finditer(text):
+        yield Span(*match.span(str(match.lastgroup)), str(match.lastgroup))
+    undated = blank_out(_TIME, blank_out(_DATE, text))
+    for match in _DIGIT_RUN.finditer(undated):
+        if kind := _kind_of_number(match.group(), text[max(match.start() - 24, 0) : match.start()]):
+            yield Span(*match.span(), kind)
+
+
+def find_known(text: str, value: str, kind: str) -> Iterator[Span]:
+    """A lone Latin word must match in case too, or a customer called Will would lose every "will"."""
+    if " " in value:
+        text, value = (
+            "".join(char.lower()[0] for char in text) if not text.isascii() else text.lower(),
+            value.lower(),
+        )
+    start = text.find(value)
+    while start >= 0:
+        end = start + len(value)
+        if not (_joins(text[start - 1 : start], value[0]) or _joins(text[end : end + 1], value[-1])):
+            yield Span(start, end, kind)
+        start = text.find(value, end)
+
+
+def name_parts(name: str) -> set[str]:
+    words = {word.capitalize() for word in name.split() if len(word) > 2} if " " in name else set()
+    return {part for part in (name, *words) if len(part) > 1}
+
+
+def address_parts(address: str) -> set[str]:
+    """Carriers quote an address in pieces, with or without its province and city."""
+    street = _REGION.sub("", address)
+    pieces = [piece.strip() for piece in re.split(r"(?<=号)|,", street)]
+    specific = [piece for piece in pieces if not piece.isascii() or re.search(r"\d", piece)]
+    return {part for part in (address, street, *specific) if len(part) >= 4}
+
+
+def blank_out(pattern: re.Pattern[str], text: str) -> str:
+    """Hides matches from later searches without moving anything."""
+    return pattern.sub(lambda match: "\0" * len(match.group()), text)
+
+
+def _joins(neighbour: str, edge: str) -> bool:
+    pair = neighbour + edge
+    return len(pair) == 2 and pair.isascii() and (pair.isalpha() or pair.isdigit())
+
+
+def _kind_of_number(run: str, before: str) -> str | None:
+    digits = re.sub(r"\D", "", run)
+    if _CHINESE_MOBILE.fullmatch(digits) or run.startswith("+"):
+        return "phone"
+    if re.fullmatch(r"\d{6}(?:19|20)\d{9,10}", digits) or re.fullmatch(r"\d{3}-\d\d-\d{4}", run):
+        return "id"
+    if _SAYS_PHONE.search(before):
+        return "phone"
+    if _SAYS_ACCOUNT.search(before):
+        return "number"
+    if run.isdigit() and re.search(r"[A-Za-z]$", before):
+        return None  # the tail of a number such as SF1234567890
+    if len(digits) >= 13:
+        return "card" if len(digits) in (15, 16) else "number"
+    if len(digits) == 12 and run.isdigit() and not run.startswith("0"):
+        return None  # the commonest length of order and tracking numbers
+    return "phone" if len(digits) >= 10 or re.fullmatch(r"\d{3}[*]{4}\d{4}|\d{3}-\d{4}", run) else None
