@@ -12,6 +12,7 @@ import structlog
 from assistant.intents.examples import read_concepts, read_examples, shipped_files
 from assistant.intents.features import Featurizer
 from assistant.intents.intent import LEARNED, Intent
+from assistant.intents.lexicon import Lexicon
 from assistant.intents.weights import Weights
 
 log = structlog.get_logger()
@@ -41,7 +42,7 @@ class Classifier:
         sources = [*shipped_files(), *([own_examples] if own_examples else [])]
         examples = [example for file in sources for example in read_examples(file)]
         concepts = read_concepts()
-        featurizer = Featurizer(concepts)
+        featurizer = Featurizer(Lexicon(concepts))
         path = cache_folder / f"intents-{_fingerprint(examples, concepts)}.npz"
         weights = Weights.read(path)
         if weights is None:

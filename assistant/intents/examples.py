@@ -44,13 +44,11 @@ def read_examples(file: Traversable) -> list[Example]:
     return examples
 
 
-def read_concepts() -> dict[str, str]:
-    """Map each word or phrase of the lexicon to the concept that it expresses."""
+def read_concepts() -> dict[str, list[str]]:
+    """Map each concept of the lexicon to the words and phrases that express it."""
     return {
-        term.strip(): section.heading
+        section.heading: [term.strip() for entry in section.entries for term in entry.split(",")]
         for section in _read_sections(_FOLDER / "concepts.txt")
-        for entry in section.entries
-        for term in entry.split(",")
     }
 
 

@@ -2,27 +2,28 @@
 
 import math
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import combinations, pairwise
 
+from assistant.intents.lexicon import Lexicon
 from assistant.intents.wording import tokenize
 
 Vector = dict[int, float]
 
-_LONGEST_TERM = 6
 _CONCEPT_WINDOW = 4
 
 
 class Featurizer:
-    def __init__(self, concepts: Mapping[str, str]) -> None:
-        self._concepts = {term.replace(" ", ""): concept for term, concept in concepts.items()}
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
 
     def vector(self, text: str) -> Vector:
         """Hashed features. Each family has a fixed length, so a long message can't drown its concepts."""
-        tokens = tokenize(text)
-        if not tokens:
+        spans = self._lexicon.read(tokenize(text))
+        if not spans:
             return {}
-        concepts = list(self._find_concepts(tokens))
+        tokens = [token for span in spans for token in span.tokens]
+        concepts = [concept for span in spans for concept in span.concepts]
         families = (
             ("w", 1.0, set(_phrases(tokens))),
             ("s", 0.7, set(_spellings(tokens))),
@@ -34,16 +35,6 @@ class Featurizer:
             for family, length, features in families
             for feature in features
         }
-
-    def _find_concepts(self, tokens: list[str]) -> Iterator[str]:
-        """The longest term wins, so 不退了 is a change of mind rather than a refund."""
-        start = 0
-        while start < len(tokens):
-            for end in range(min(start + _LONGEST_TERM, len(tokens)), start, -1):
-                if concept := self._concepts.get("".join(tokens[start:end])):
-                    yield concept
-                    break
-            start = end
 
 
 def _phrases(tokens: list[str]) -> Iterator[str]:
