@@ -82,7 +82,7 @@ class ProviderModel:
 
     def _send(self, attempt: _Attempt) -> Generator[str, None, AssistantMessage]:
         usage, reply = attempt.request.usage, self._api.new_reply()
-        payload = self._payload(attempt.request, attempt.adapted)
+        payload = wire.to_json(self._body(attempt)).encode(errors="replace")
         usage.requests += 1
         if self._on_send:
             self._on_send(payload)
@@ -102,20 +102,20 @@ class ProviderModel:
             usage.cached_tokens += reply.tokens[1]
             usage.output_tokens += reply.tokens[2]
 
-    def _payload(self, request: Request, adapted: frozenset[Adaptation]) -> bytes:
-        body = {**self._api.body(request, self._settings, adapted), **self._settings.extra_body}
-        present = {name: value for name, value in body.items() if value is not None}
-        return wire.to_json(present).encode(errors="replace")
+    def _body(self, attempt: _Attempt) -> wire.Json:
+        body = self._api.body(attempt.request, self._settings, attempt.adapted)
+        body.update(self._settings.extra_body)
+        return {name: value for name, value in body.items() if value is not None}
 
     def _prepare_retry(self, attempt: _Attempt, failure: ProviderFailure) -> bool:
         if failure.cause in _TRANSIENT:
             return _back_off(attempt, failure)
         if failure.cause == "context_overflow":
             return self._shorten(attempt)
-        rejected = self._payload(attempt.request, attempt.adapted)
+        rejected = self._body(attempt)
         while adaptation := asked_for(failure, attempt.adapted):
             attempt.adapted |= {adaptation}
-            if self._payload(attempt.request, attempt.adapted) != rejected:
+            if self._body(attempt) != rejected:
                 return True
         return False
 

@@ -89,7 +89,7 @@ class _Reply:
         if self.refused:
             check_ending("refusal")
         if self.response.get("status") == "incomplete":
-            check_ending((self.response.get("incomplete_details") or {}).get("reason"))
+            check_ending((self.response.get("incomplete_details") or {}).get("reason") or "length")
             raise ProviderFailure("truncated")
         return AssistantMessage(self.text, tuple(self.calls), self.replay)
 
