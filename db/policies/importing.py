@@ -11,7 +11,7 @@ from db.database import Database, Session
 from db.policies.sections import Section, split_page
 from db.tables import PolicySection
 
-MAX_PAGE_BYTES = 200_000
+MAX_BYTES = 1_000_000  # in one import; the search index is built in memory
 MAX_PAGES = 200
 
 _SUFFIXES = (".md", ".markdown", ".txt")
@@ -34,7 +34,10 @@ class PolicyReport:
 def import_policies(database: Database, path: Path, dry_run: bool = False) -> PolicyReport:
     """Imports a Markdown or text file, or every one under a folder: all of them, or none."""
     try:
-        pages = {name: _read_page(file) for name, file in _find_pages(path).items()}
+        files = _find_pages(path)
+        if sum(file.stat().st_size for file in files.values()) > MAX_BYTES:
+            raise InvalidPolicy(f"{path} holds more than {MAX_BYTES:,} bytes, the limit for one import.")
+        pages = {name: _read_page(file) for name, file in files.items()}
     except OSError as error:
         raise InvalidPolicy(f"Can't read {error.filename}: {error.strerror}.") from error
     with database.read() if dry_run else database.write() as session:
@@ -67,11 +70,8 @@ def _find_pages(path: Path) -> dict[str, Path]:
 
 
 def _read_page(file: Path) -> list[Section]:
-    size = file.stat().st_size
     if file.suffix.lower() not in _SUFFIXES:
         raise InvalidPolicy(f"{file.name} is not Markdown or text. Save it as one of {', '.join(_SUFFIXES)}.")
-    if size > MAX_PAGE_BYTES:
-        raise InvalidPolicy(f"{file.name} is over the limit of {MAX_PAGE_BYTES:,} bytes. Split it up.")
     page = from_bytes(file.read_bytes(), cp_isolation=_ENCODINGS).best()
     if page is None or "\0" in str(page):
         raise InvalidPolicy(f"{file.name} can't be read as text. Save it as UTF-8.")

@@ -14,7 +14,7 @@ _SATURATION = 1.2  # BM25's k1
 _LENGTH_PENALTY = 0.5  # BM25's b
 _TITLE_BONUS = 0.4
 _HEADING_BONUS = 0.8
-_OPENING_BONUS = 0.2  # a page opens with its general rule, which is what a general question wants
+_OPENING_BONUS = 0.3  # a page opens with its general rule, which is what a general question wants
 _OTHER_LANGUAGE = 0.5
 _NEARLY_AS_GOOD = 0.85
 
@@ -65,12 +65,14 @@ class Index:
             for position, strength in strengths.items():
                 matches[position][term] = _WEIGHTS[term.kind] * rarity * strength
         topic = {term for term in question if term.kind in (Kind.SUBJECT, Kind.WORD)}
-        return {
-            position: math.fsum(match.values())
-            * (1 if self._languages[position] == language else _OTHER_LANGUAGE)
-            for position, match in matches.items()
-            if _fits(topic, topic & match.keys(), self._headings[position])
-        }
+        scores = {}
+        for position, match in matches.items():
+            if _fits(topic, topic & match.keys(), self._headings[position]):
+                # Answering every part of a question beats matching one part in a heading.
+                breadth = math.sqrt(math.fsum(_WEIGHTS[term.kind] for term in match))
+                preference = 1 if self._languages[position] == language else _OTHER_LANGUAGE
+                scores[position] = math.fsum(match.values()) * breadth * preference
+        return scores
 
 
 def _fits(topic: set[Term], shared: set[Term], heading: set[Term]) -> bool:

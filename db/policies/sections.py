@@ -33,7 +33,7 @@ class Section(NamedTuple):
 class _Block(NamedTuple):
     text: str
     level: int = 0  # of a heading
-    is_list: bool = False
+    continues: bool = False  # a list or table belongs with what introduces it
 
 
 def split_page(page: str, default_title: str) -> list[Section]:
@@ -53,7 +53,7 @@ def split_page(page: str, default_title: str) -> list[Section]:
 
 def _block(node: SyntaxTreeNode) -> _Block:
     text = _WRAPPED_LINE.sub(" ", _plain(node)).strip()
-    return _Block(text, int(node.tag[1]) if node.type == "heading" else 0, node.type.endswith("_list"))
+    return _Block(text, int(node.tag[1]) if node.type == "heading" else 0, node.tag in ("ul", "ol", "table"))
 
 
 def _plain(node: SyntaxTreeNode) -> str:
@@ -89,10 +89,10 @@ def _by_heading(blocks: Iterable[_Block]) -> Iterator[tuple[str | None, str]]:
 
 
 def _by_paragraph(blocks: list[_Block]) -> Iterator[tuple[str | None, str]]:
-    """A caption becomes the heading of the paragraph under it, and a list stays with what introduces it."""
+    """A caption becomes the heading of the paragraph under it."""
     paragraphs: list[str] = []
     for block in blocks:
-        if block.is_list and paragraphs:
+        if block.continues and paragraphs:
             paragraphs[-1] += "\n" + block.text
         else:
             paragraphs.append(block.text)

@@ -29,17 +29,29 @@ class Term(NamedTuple):
     text: str
 
 
+# A page often gives an answer without naming the question: a price, a phone number, opening hours.
+_SHAPES = {
+    Term(Kind.ASPECT, "cost"): re.compile(r"[$£€¥] ?\d|\d ?元"),
+    Term(Kind.ASPECT, "time"): re.compile(r"\d ?[天日]"),
+    Term(Kind.SUBJECT, "contact"): re.compile(r"\d{3}[- ]\d{3,4}[- ]?\d{4}|\w@\w"),
+    Term(Kind.SUBJECT, "hours"): re.compile(r"\d(?::\d\d|点| ?am) ?(?:[-–—~至到]|to) ?\d"),
+}
+
+
 def terms_of(text: str) -> list[Term]:
+    text = unicodedata.normalize("NFKC", text).lower()
     tokens, phrases = _tokens(text), _phrases()
-    terms: list[Term] = []
+    terms = [term for term, shape in _SHAPES.items() if shape.search(text)]
     rest: list[str] = []  # tokens in no phrase, with a blank wherever one was taken out
-    start = 0
-    while start < len(tokens):
-        candidates = (tokens[start : start + length] for length in range(_LONGEST_PHRASE, 0, -1))
-        phrase = next((candidate for candidate in candidates if candidate in phrases), ())
-        terms += phrases.get(phrase, ())
-        rest.append("" if phrase else tokens[start])
-        start += len(phrase) or 1
+    covered = 0
+    for start, token in enumerate(tokens):
+        # Phrases may overlap, as 多久到 and 到账 do, but one that lies within another doesn't count.
+        for end in range(min(start + _LONGEST_PHRASE, len(tokens)), max(start, covered), -1):
+            if tokens[start:end] in phrases:
+                terms += phrases[tokens[start:end]]
+                covered = end
+                break
+        rest.append("" if start < covered else token)
     for is_chinese, group in groupby(rest, key=lambda token: token >= "\u3400"):
         run = list(group)
         # Chinese has no spaces, and most of its words are two characters long.
@@ -50,7 +62,7 @@ def terms_of(text: str) -> list[Term]:
 
 def _tokens(text: str) -> tuple[str, ...]:
     """English stems, single Simplified characters, and the punctuation that no phrase may span."""
-    text = re.sub("['’]", "", unicodedata.normalize("NFKC", text).lower())
+    text = re.sub("['’]", "", text)
     text = _simplifier().convert(" ".join(_TOKEN.findall(text)))
     return tuple(_stem(token) if token.isascii() else token for token in text.split(" ") if token)
 
@@ -76,5 +88,7 @@ def _phrases() -> dict[tuple[str, ...], set[Term]]:
         for name, synonyms in groups.items():
             for phrase in synonyms.split(","):
                 tokens = _tokens(phrase.strip())
-                phrases[tokens] |= {Term(kind, name), Term(Kind.WORDING, " ".join(tokens))}
+                phrases[tokens].add(Term(kind, name))
+                if len(wording := " ".join(tokens)) > 1:  # a lone 退 says no more than its subject does
+                    phrases[tokens].add(Term(Kind.WORDING, wording))
     return dict(phrases)
