@@ -24,8 +24,8 @@ _AMOUNT = re.compile(
     rf"|(?<![a-z\d.:])(?P<bare>{DIGITS})(?<=\.\d\d)(?!\.\d| ?(?:kg|[a-z]?m\b|l\b|[ap]\.m))"
 )
 _UNSIGNED = re.compile(
-    rf"(?:refund of|total of|(?:total|amount|price)(?: is| was|:)|(?:金额|实付|合计|总价)[是为:]?) ?({DIGITS})"
-    r"(?! ?[a-z件个笔条单项天]|[-/])"
+    rf"(?:refund of|total of|(?:total|amount|price)(?: is| was|:)|(?:金额|实付|合计|总价)[是为:]?)"
+    rf" ?({DIGITS})(?! ?[a-z件个笔条单项天]|[-/])"
 )
 
 

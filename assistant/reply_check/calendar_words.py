@@ -37,7 +37,8 @@ _DATE_FORMS = [
     )
 ]
 _WEEKDAY = re.compile(
-    r"\b(mon|tue|wed|thu|fri|sat|sun)(?:s|nes|rs|ur)?day\b|(?:周|星期|礼拜)([一二三四五六日天])"
+    r"\b(mon|tue|wed|thu|fri|sat|sun)(?:s|nes|rs|ur)?day\b"
+    r"|(?:周|星期|礼拜)([一二三四五六日天])"
 )
 _CLOCK = re.compile(
     r"(?<![\d:+])(?P<h>\d\d?)(?::(?P<m>\d\d)(?::\d\d)?|(?= ?[ap]\.?m\b))(?: ?(?P<half>[ap])\.?m\b)?"

@@ -1,4 +1,4 @@
-"""Lets a streamed reply through a sentence at a time, and stops at the first that the facts don't bear out."""
+"""Lets a streamed reply through a sentence at a time, up to the first that the facts don't bear out."""
 
 import re
 from collections import Counter

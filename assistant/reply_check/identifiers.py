@@ -8,7 +8,8 @@ from assistant.reply_check.sentence import Sentence
 _PLACEHOLDER = re.compile(r"\[[a-z]++_\d++\]")
 _SPACED_PHONE = re.compile(r"(?<![a-z\d:.-])\(?\d{3,4}\)?[ .-]\d{3,4}[ .-]\d{3,4}(?!\d)")
 _SHORT_NUMBER = re.compile(
-    r"(?:#|\b(?:order|ticket|refund|number|no\.|ending in|call) |单号?[是为:]? ?|尾号 ?|拨打 ?)(\d{3,4})(?![\d.年-])"
+    r"(?:#|\b(?:order|ticket|refund|number|no\.|ending in|call) "
+    r"|单号?[是为:]? ?|尾号 ?|拨打 ?)(\d{3,4})(?![\d.年-])"
 )
 
 

@@ -1,7 +1,6 @@
 """Reads flat results back into records, keeping what code wrote apart from what anyone could have."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -125,16 +124,7 @@ class Knowledge:
         if not result.get("success"):
             self._read_failure(result)
             return
-        top: Row = {}
-        parcels: dict[str, tuple[Row, list[Row]]] = {}
-        listed: list[tuple[str, Row]] = []
-        for position, name, value in _entries(result):
-            fields, events = parcels.setdefault(position, ({}, [])) if position else (top, [])
-            if isinstance(value, str):
-                fields[name] = value
-            else:
-                listed.append((name, value))
-                events.append(value)
+        top, listed, parcels = _unflatten(result)
         self.rows += [(tool, top), *listed, *(("parcels", fields) for fields, _ in parcels.values())]
         links = {name: top[name] for name in NUMBER_OF.values() if name in top}
         for kind in NUMBER_OF:
@@ -142,8 +132,8 @@ class Knowledge:
         if "awaiting_confirmation" in top:
             return
         self.writes.append((tool, top))
-        kind = next((kind for kind, name in NUMBER_OF.items() if name in top), None)
-        if kind and (record := self._note(kind, top, is_fresh)):
+        about = next((kind for kind, name in NUMBER_OF.items() if name in top), None)
+        if about and (record := self._note(about, top, is_fresh)):
             record.lines = [row for name, row in listed if name == "items"] or record.lines
         for name, row in listed:
             if name in _ROW_KINDS:
@@ -176,13 +166,23 @@ def tokens_in(text: str) -> list[str]:
     return _TOKEN.findall(text)
 
 
-def _entries(result: Flat) -> Iterator[tuple[str | None, str, str | Row]]:
-    """Each value with its name, and with its parcel's position if it belongs to one."""
+def _unflatten(result: Flat) -> tuple[Row, list[tuple[str, Row]], dict[str, tuple[Row, list[Row]]]]:
+    """Its own fields, the rows of its lists, and by position each parcel's fields and events."""
+    top: Row = {}
+    listed: list[tuple[str, Row]] = []
+    parcels: dict[str, tuple[Row, list[Row]]] = {}
     for key, value in result.items():
-        if value != NOT_RECORDED and (parts := _KEY.fullmatch(key)):
-            position, name, is_row = parts.groups()
-            text = fold(str(value))
-            yield position, name, _row(text, _COLUMNS[name].split()) if is_row and name in _COLUMNS else text
+        if value == NOT_RECORDED or not (parts := _KEY.fullmatch(key)):
+            continue
+        position, name, is_row = parts.groups()
+        fields, events = parcels.setdefault(position, ({}, [])) if position else (top, [])
+        if is_row and name in _COLUMNS:
+            row = _row(fold(str(value)), _COLUMNS[name].split())
+            listed.append((name, row))
+            events.append(row)
+        else:
+            fields[name] = fold(str(value))
+    return top, listed, parcels
 
 
 def _row(text: str, columns: list[str]) -> Row:

@@ -46,7 +46,7 @@ def is_stalling(sentence: Sentence, *, already: bool) -> bool:
         return False
     clauses = [each.strip(" ,;—-.!。…~:") for each in sentence.clauses]
     if cue("proviso").search(
-        re.sub(r"(?:check|see|look up|find out) (?:if|when|whether)", "", sentence.text)
+        re.sub(r"(?:check|see|look up|find out) (?:if|when)|give me a|确认一下", "", sentence.text)
     ):
         return False
     return not sentence.text.endswith("?") and all(
