@@ -10,7 +10,7 @@ import numpy as np
 import structlog
 
 from assistant.intents.examples import read_concepts, read_examples, shipped_files
-from assistant.intents.features import Featurizer
+from assistant.intents.features import vectorize
 from assistant.intents.intent import LEARNED, Intent
 from assistant.intents.lexicon import Lexicon
 from assistant.intents.weights import Weights
@@ -18,7 +18,7 @@ from assistant.intents.weights import Weights
 log = structlog.get_logger()
 
 _THRESHOLD = 0.5
-_SHARPNESS = 2.5
+_SHARPNESS = 2.0  # turns margins into probabilities; fitted by cross-validation on the examples
 _SAME_LABEL = np.array([[one.label == other.label for other in LEARNED] for one in LEARNED], np.float64)
 
 
@@ -29,11 +29,14 @@ class Guess:
     ranked: tuple[Intent, ...]  # the best three, to offer as choices
 
 
+_NO_WORDS = Guess(Intent.UNSURE, 0.0, (Intent.LOGISTICS, Intent.WORK_ORDER_STATUS, Intent.HUMAN))
+
+
 class Classifier:
     """Reads a message's intent. It never changes once loaded, so threads can share it."""
 
-    def __init__(self, featurizer: Featurizer, weights: Weights) -> None:
-        self._featurizer = featurizer
+    def __init__(self, lexicon: Lexicon, weights: Weights) -> None:
+        self._lexicon = lexicon
         self._weights = weights
 
     @classmethod
@@ -42,27 +45,31 @@ class Classifier:
         sources = [*shipped_files(), *([own_examples] if own_examples else [])]
         examples = [example for file in sources for example in read_examples(file)]
         concepts = read_concepts()
-        featurizer = Featurizer(Lexicon(concepts))
+        lexicon = Lexicon(concepts)
         path = cache_folder / f"intents-{_fingerprint(examples, concepts)}.npz"
         weights = Weights.read(path)
         if weights is None:
             from assistant.intents.training import train
 
-            weights = train(featurizer, examples)
+            weights = train(lexicon, examples)
             try:
                 weights.write(path)
             except OSError as error:
                 log.warning("intent_cache_not_written", folder=str(cache_folder), reason=error.strerror)
-        return cls(featurizer, weights)
+        return cls(lexicon, weights)
 
     def classify(self, text: str) -> Guess:
-        vector = self._featurizer.vector(text)
-        odds = np.exp(_SHARPNESS * self._weights.scores(vector))
+        spans = self._lexicon.read(text)
+        if not spans:
+            return _NO_WORDS
+        odds = np.exp(_SHARPNESS * self._weights.scores(vectorize(spans)))
         of_intent = odds / odds.sum()
         of_label = _SAME_LABEL @ of_intent
-        order = np.argsort(-of_intent)
-        confidence = min(float(of_label[order[0]]), 1.0) if vector else 0.0
-        ranked = tuple(LEARNED[index] for index in order[:3])
+        # The likeliest intent of the likeliest label leads, and the rest follow on their own merits.
+        best = np.lexsort((of_intent, of_label.round(9)))[-1]
+        others = [index for index in np.argsort(-of_intent) if index != best]
+        ranked = tuple(LEARNED[index] for index in (best, *others[:2]))
+        confidence = min(float(of_label[best]), 1.0)
         return Guess(ranked[0] if confidence >= _THRESHOLD else Intent.UNSURE, confidence, ranked)
 
 

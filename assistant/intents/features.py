@@ -1,48 +1,39 @@
 """Describe a message as a sparse vector of its wording and its concepts."""
 
-import math
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import combinations, pairwise
 
-from assistant.intents.lexicon import Lexicon
-from assistant.intents.wording import tokenize
+from assistant.intents.lexicon import Span
 
 Vector = dict[int, float]
 
-_CONCEPT_WINDOW = 4
+_CONCEPT_WINDOW = 3
 
 
-class Featurizer:
-    def __init__(self, lexicon: Lexicon) -> None:
-        self._lexicon = lexicon
-
-    def vector(self, text: str) -> Vector:
-        """Hashed features. Each family has a fixed length, so a long message can't drown its concepts."""
-        spans = self._lexicon.read(tokenize(text))
-        if not spans:
-            return {}
-        tokens = [token for span in spans for token in span.tokens]
-        concepts = [concept for span in spans for concept in span.concepts]
-        families = (
-            ("w", 1.0, set(_phrases(tokens))),
-            ("s", 0.7, set(_spellings(tokens))),
-            ("c", 0.7, set(concepts)),
-            ("p", 0.7, set(_concept_patterns(concepts))),
-        )
-        return {
-            zlib.crc32(f"{family} {feature}".encode()): length / math.sqrt(len(features))
-            for family, length, features in families
-            for feature in features
-        }
+def vectorize(spans: list[Span]) -> Vector:
+    """Map hashed features to their values. A family's features count for less as they grow in number."""
+    tokens = [token for span in spans for token in span.tokens]
+    concepts = [concept for span in spans for concept in span.concepts]
+    outline = [span.concepts[0].upper() if span.concepts else span.tokens[0] for span in spans]
+    families = (
+        ("token", 0.45, set(tokens)),
+        ("token pair", 0.35, set(_neighbours(tokens))),
+        ("spelling", 0.25, set(_spellings(tokens))),
+        ("concept", 0.6, set(concepts)),
+        ("concept pair", 0.35, set(_concept_pairs(concepts))),
+        ("outline", 0.35, set(_neighbours(outline))),
+        ("shape", 0.2, set(_shape(spans))),
+    )
+    return {
+        zlib.crc32(f"{family}:{feature}".encode()): weight / len(features) ** 0.25
+        for family, weight, features in families
+        for feature in features
+    }
 
 
-def _phrases(tokens: list[str]) -> Iterator[str]:
-    yield from tokens
-    padded = ["^", *tokens, "$"]
-    for size in (2, 3):
-        for start in range(len(padded) - size + 1):
-            yield " ".join(padded[start : start + size])
+def _neighbours(sequence: Iterable[str]) -> Iterator[str]:
+    return map(" ".join, pairwise(["^", *sequence, "$"]))
 
 
 def _spellings(tokens: list[str]) -> Iterator[str]:
@@ -53,12 +44,17 @@ def _spellings(tokens: list[str]) -> Iterator[str]:
                 yield word[start : start + size]
 
 
-def _concept_patterns(concepts: list[str]) -> Iterator[str]:
-    """Which concepts meet, and in what order: "if … refund" is not "want … refund"."""
-    for first, second in pairwise(["^", *concepts, "$"]):
-        yield f"{first} {second}"
-    for index, first in enumerate(concepts):
-        for second in concepts[index + 1 : index + _CONCEPT_WINDOW]:
+def _concept_pairs(concepts: list[str]) -> Iterator[str]:
+    """Which concepts meet, and in what order: "cancel … refund" is not "refund … cancelled"."""
+    yield from _neighbours(concepts)
+    for index, first in enumerate(concepts, start=1):
+        for second in concepts[index : index + _CONCEPT_WINDOW]:
             yield f"{first}>{second}"
-    for first, second in combinations(sorted(set(concepts)), 2):
-        yield f"{first}&{second}"
+    yield from map("&".join, combinations(sorted(set(concepts)), 2))
+
+
+def _shape(spans: list[Span]) -> Iterator[str]:
+    """Length, and the share of it that the lexicon knows. Unknown words suggest another subject."""
+    known = sum(1 for span in spans if span.concepts)
+    yield f"length {len(spans).bit_length()}"
+    yield f"known {4 * known // max(len(spans), 1)}"

@@ -1,10 +1,19 @@
 """Find the concepts in a message, so that 退钱 and "money back" count as the same thing."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from difflib import get_close_matches
+from functools import lru_cache
 from typing import NamedTuple
+
+from assistant.intents.wording import tokenize
 
 _LONGEST_TERM = 6  # in tokens
 _COURTESIES = frozenset({"hello", "thanks", "okay", "politeness"})
+_PAUSES = ([","], ["?"])
+
+# One slip in a word of five letters or more: "refnd" and "retrun" pass, "older" for "order" doesn't.
+_SHORTEST_TYPO = 5
+_TYPO_LIKENESS = 0.83
 
 
 class Span(NamedTuple):
@@ -16,17 +25,23 @@ class Lexicon:
     def __init__(self, terms_by_concept: Mapping[str, Iterable[str]]) -> None:
         # Terms are kept without spaces, so "goodmorning" matches as well.
         self._concepts: dict[str, tuple[str, ...]] = {}
+        self._words_by_initial: dict[str, list[str]] = {}
         for concept, terms in terms_by_concept.items():
-            for term in {term.replace(" ", "") for term in terms}:
-                self._concepts[term] = (*self._concepts.get(term, ()), concept)
+            for term in terms:
+                key = term.replace(" ", "")
+                self._concepts[key] = (*self._concepts.get(key, ()), concept)
+                if term == key and len(term) >= _SHORTEST_TYPO:
+                    self._words_by_initial.setdefault(term[0], []).append(term)
+        self._concepts_of_typo = lru_cache(maxsize=4096)(self._look_up_typo)
 
-    def read(self, tokens: list[str]) -> list[Span]:
-        """The message in spans, without its courtesies unless they are all that it has to say."""
-        spans = list(self._split(tokens))
+    def read(self, text: str) -> list[Span]:
+        """The message in spans, without its courtesies unless it has little else to say."""
+        spans = list(self._split(tokenize(text)))
         rest = [span for span in spans if _COURTESIES.isdisjoint(span.concepts)]
-        if not any(span.concepts and span.concepts != ("question",) for span in rest):
+        words = [span for span in rest if span.tokens not in _PAUSES]
+        if len(words) < 4 and all(span.concepts in ((), ("question",)) for span in words):
             return spans
-        while rest[0].tokens in ([","], ["?"]):
+        while rest[0].tokens in _PAUSES:
             del rest[0]
         return rest[:-1] if rest[-1].tokens == [","] else rest
 
@@ -37,5 +52,11 @@ class Lexicon:
             for end in range(min(start + _LONGEST_TERM, len(tokens)), start, -1):
                 if concepts := self._concepts.get("".join(tokens[start:end]), ()):
                     break
+            if not concepts and len(tokens[start]) >= _SHORTEST_TYPO:
+                concepts = self._concepts_of_typo(tokens[start])
             yield Span(tokens[start:end], concepts)
             start = end
+
+    def _look_up_typo(self, word: str) -> tuple[str, ...]:
+        matches = get_close_matches(word, self._words_by_initial.get(word[0], ()), 1, _TYPO_LIKENESS)
+        return self._concepts[matches[0]] if matches else ()

@@ -7,20 +7,22 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.svm import LinearSVC
 
 from assistant.intents.examples import Example
-from assistant.intents.features import Featurizer
+from assistant.intents.features import vectorize
 from assistant.intents.intent import LEARNED
+from assistant.intents.lexicon import Lexicon
 from assistant.intents.weights import Weights
 
 
-def train(featurizer: Featurizer, examples: Sequence[Example]) -> Weights:
+def train(lexicon: Lexicon, examples: Sequence[Example]) -> Weights:
     """Score an intent by its own margin plus its label's, so that siblings share what they have in common."""
     vectorizer = DictVectorizer()
-    matrix = vectorizer.fit_transform(featurizer.vector(example.text) for example in examples)
+    matrix = vectorizer.fit_transform(vectorize(lexicon.read(example.text)) for example in examples)
+    # LinearSVC refuses the 64-bit indices that DictVectorizer makes.
     matrix.indices, matrix.indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
     table = np.zeros((matrix.shape[1], len(LEARNED)))
     bias = np.zeros(len(LEARNED))
     for level in ("value", "label"):
-        machine = LinearSVC(C=0.5, tol=0.01, random_state=0)
+        machine = LinearSVC(C=1.0, tol=0.05, random_state=0)
         machine.fit(matrix, [getattr(example.intent, level) for example in examples])
         rows = np.searchsorted(machine.classes_, [getattr(intent, level) for intent in LEARNED])
         table += machine.coef_[rows].T

@@ -13,13 +13,15 @@ _KEPT_AT_EACH_END = 300
 
 _HAN_RUN = re.compile(f"[{HAN}]+")
 _APOSTROPHE = re.compile(r"['’‘`]")
+# 退不退 and 到没到 ask a question, and must not read as 不退 and 没到. 不退不退 only insists.
+_EITHER_WAY = re.compile(f"(?<![不没])([{HAN}])[不没]\\1")
 _STRETCHED_LETTER = re.compile(r"([a-z])\1{2,}")
 # What a number looks like says nothing about the request, unless its prefix is one of Deskhand's own.
 _STAND_INS = (
     (re.compile(r"\[(?:phone|email|address|name)_\d+\]|[\w.+-]{1,64}@[a-z0-9.-]+", re.ASCII), " xcontact "),
     (re.compile(r"(?<![a-z0-9])wo-?\d{3,}"), " xticket "),
     (re.compile(r"(?<![a-z0-9])rf-?\d{3,}"), " xrefund "),
-    (re.compile(r"(?<![a-z0-9])(?:[a-z]{1,4}-?)?\d{4}(?:-?[a-z]?\d)*[a-z]{0,2}(?![a-z])"), " xnumber "),
+    (re.compile(r"(?<![a-z0-9])(?:\d?[a-z]{1,4}-?)?\d{3}(?:-?[a-z]{0,2}\d)+(?:[a-z]{1,2}\b)?"), " xnumber "),
     (re.compile(r"\d+(?:\.\d+)?"), " 0 "),
 )
 _TOKEN = re.compile(rf"[{HAN}]|[a-z]+|[0?]|[,.!;。\n]+")
@@ -31,6 +33,7 @@ def tokenize(text: str) -> list[str]:
         text = f"{text[:_KEPT_AT_EACH_END]}\n{text[-_KEPT_AT_EACH_END:]}"
     text = unicodedata.normalize("NFKC", _APOSTROPHE.sub("", text)).casefold()
     text = _HAN_RUN.sub(lambda run: _simplifier().convert(run[0]), text)
+    text = _EITHER_WAY.sub(r"是否\1", text)
     for pattern, stand_in in _STAND_INS:
         text = pattern.sub(stand_in, text)
 
