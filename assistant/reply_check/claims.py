@@ -38,7 +38,7 @@ def _is_undertaken(sentence: Sentence, start: int, end: int) -> bool:
     before = sentence.before(start)
     if cue("condition").search(before) or cue("question").match(before.strip()):
         return False
-    if sentence.follows("did", start) or (
+    if (sentence.follows("did", start) and cue("past_verb").match(sentence.text, start)) or (
         sentence.follows("for_you", start) and cue("done_after").search(sentence.after(end))
     ):
         return not sentence.clause(start).rstrip().endswith("吗?")

@@ -56,9 +56,9 @@ def agrees_on_what_exists(sentence: Sentence, *, has_details: bool) -> bool:
         if sentence.is_supposed(mention.start, mention.end):
             continue
         if mention.records:
-            if sentence.follows("could_not_find", mention.start) or cue("does_not_exist").match(
-                sentence.after(mention.end).lstrip()
-            ):
+            rest = sentence.after(mention.end).lstrip()
+            is_unfound = sentence.follows("could_not_find", mention.start) and not rest.startswith(("的", "'s"))
+            if is_unfound or cue("does_not_exist").match(rest):
                 return False
         elif _is_undescribed(sentence, mention) and not cue("denial").search(clause):
             is_alone = len(sentence.numbers) == 1 and not cue("denial").search(sentence.text)
