@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from babel.numbers import is_currency
 
-from db.transfer.kinds import COLUMNS, Kind
+from db.transfer.kinds import Kind
 
 Code = TypeVar("Code", bound=StrEnum)
 
@@ -42,7 +42,7 @@ def headings_for(kind: Kind, column: str) -> list[str]:
 def layout_for(kind: Kind, headings: Collection[str]) -> dict[str, str | None]:
     """What these folded headings mean, if they show which system wrote them."""
     return {
-        folded(heading): column if column in COLUMNS[kind] else None
+        folded(heading): column or None
         for layout in _table()["layouts"]
         if layout["kind"] == kind and any(folded(sign) in headings for sign in layout["signs"])
         for heading, column in layout["headings"].items()

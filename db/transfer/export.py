@@ -43,27 +43,31 @@ def export_csv(database: Database, shop: Shop, kind: Kind, out: TextIO) -> int:
 
 def export_xlsx(database: Database, shop: Shop, kind: Kind, path: Path) -> None:
     """Cells are typed, so Excel keeps every digit of a number and takes no text for a formula."""
-    import xlsxwriter
+    import openpyxl
 
     with database.read() as session:
         count = session.scalars(sa.select(sa.func.count()).select_from(_query(kind).subquery())).one()
     if count >= _XLSX_ROWS:
         raise TooManyRows(f"A worksheet holds {_XLSX_ROWS - 1:,} rows, and there are {count:,}. Export CSV.")
-    with path.open("wb") as file, xlsxwriter.Workbook(file, {"constant_memory": True}) as workbook:
-        sheet = workbook.add_worksheet(kind)
-        as_text = workbook.add_format({"num_format": "@"})
-        sheet.set_column(0, len(EXPORTED[kind]) - 1, 22)
-        sheet.freeze_panes(1, 0)
-        sheet.write_row(0, 0, list(EXPORTED[kind]), workbook.add_format({"bold": True}))
-        for number, row in enumerate(_rows(database, shop, kind), start=1):
-            for index, cell in enumerate(row):
-                if isinstance(cell, str):
-                    # The importer drops one apostrophe before a formula, so text that has one needs two.
-                    sheet.write_string(
-                        number, index, escape_formula(cell) if cell[0] == "'" else cell, as_text
-                    )
-                elif cell is not None:
-                    sheet.write_number(number, index, cell)
+    with path.open("wb") as file:
+        workbook = openpyxl.Workbook(write_only=True)
+        sheet = workbook.create_sheet(kind.value)
+        sheet.sheet_format.defaultColWidth = 24
+        sheet.freeze_panes = "A2"
+        sheet.append(list(EXPORTED[kind]))
+        for row in _rows(database, shop, kind):
+            sheet.append([_text_cell(sheet, cell) if isinstance(cell, str) else cell for cell in row])
+        workbook.save(file)
+
+
+def _text_cell(sheet: Any, text: str) -> Any:
+    from openpyxl.cell import WriteOnlyCell
+
+    # An import drops one apostrophe before a formula, so text that has its own needs another.
+    cell = WriteOnlyCell(sheet, escape_formula(text) if text.startswith("'") else text)
+    cell.data_type = "s"  # openpyxl would take =1+1 for a formula
+    cell.number_format = "@"  # and so would Excel, once the cell was edited
+    return cell
 
 
 def _query(kind: Kind) -> sa.Select[Any]:

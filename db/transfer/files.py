@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Iterator
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
@@ -48,7 +48,10 @@ def import_file(
         findings = Findings({column: heading for column, heading in pairs if column})
         with closing(_rows(kind, sheet, header, findings)) as rows:
             report = import_rows(database, shop, kind, rows, options, progress, findings=findings)
-    return replace(report, ignored_headings=[heading for column, heading in pairs if heading and not column])
+    report.ignored_headings = [heading for column, heading in pairs if heading and not column]
+    if sheet.encoding and not options.encoding and not sheet.encoding.lower().startswith("utf"):
+        report.notes.append(f"The file was read as {sheet.encoding}. If names look wrong, use --encoding.")
+    return report
 
 
 def preview(kind: Kind, path: Path, options: ImportOptions = _NO_OPTIONS, rows: int = 5) -> Preview:

@@ -41,10 +41,10 @@ def read_header(kind: Kind, row: int, cells: Sequence[str], mapping: Mapping[str
     names = [split_unit(heading)[0] for heading in headings]
     chosen = {split_unit(heading)[0]: column or None for heading, column in mapping.items()}
     columns = {name: chosen[name] for name in names if name in chosen}
+    key = key_column(kind)
     for name, column in layout_for(kind, names).items():
-        if name in names and (
-            column is None or column not in {*columns.values(), *map(_ours(kind).get, names)}
-        ):
+        outranked = column == key and not set(names).isdisjoint(headings_for(kind, key))
+        if name in names and not outranked and (column is None or column not in columns.values()):
             columns.setdefault(name, column)
     free = set(names) - set(columns)
     for column in COLUMNS[kind]:
@@ -53,10 +53,6 @@ def read_header(kind: Kind, row: int, cells: Sequence[str], mapping: Mapping[str
             columns[best] = column
             free.remove(best)
     return Header(row, headings, [columns.get(name) for name in names])
-
-
-def _ours(kind: Kind) -> dict[str, str]:
-    return {folded(column): column for column in COLUMNS[kind]}
 
 
 def header_problems(kind: Kind, header: Header, mapping: Mapping[str, str | None]) -> list[Problem]:

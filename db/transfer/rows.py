@@ -61,6 +61,8 @@ class RowReader:
         if number.casefold().rstrip(":：") in word_list("totals"):
             self._findings.note(row.number, "A row of totals was ignored")
             return None
+        if text.looks_rounded(number):
+            self._findings.note(row.number, "A long number ends in zeros, as if a spreadsheet had rounded it")
         return key_of(number)
 
     def _survey_cell(self, column: str, cell: str) -> None:

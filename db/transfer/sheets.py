@@ -19,7 +19,8 @@ MAX_FILE_BYTES = 1_000_000_000  # for a workbook, once unpacked
 _MAX_LINE = 4_000_000
 _SAMPLE_BYTES = 200_000
 _SEPARATORS = ",\t;|"
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252"]
+# Any bytes at all pass as cp1252, so offering it would garble GBK files that hold little Chinese.
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030"]
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _SAVE_AGAIN = "Save it as CSV or XLSX, without a password"
 
@@ -80,7 +81,7 @@ def _text_rows(path: Path, encoding: str, separator: str, strict: bool) -> Cells
             for number, cells in enumerate(rows, start=1):
                 yield number, cells
     except (UnicodeError, LookupError) as error:
-        fix = "Name its encoding, as in --encoding gb18030, or save it as CSV UTF-8"
+        fix = "Save it as CSV UTF-8, or name its encoding, such as --encoding cp1252 (Western) or gb18030"
         raise InvalidFile.because(f"the file can't be read as {encoding} text", fix) from error
     except csv.Error as error:
         if strict:
@@ -134,7 +135,7 @@ def _cell_text(cell: Any) -> str:
     if isinstance(value, date):
         return value.isoformat()
     if type(value) not in (int, float):
-        return "" if value is None else str(value)
+        return "" if value is None else str(value).replace("_x000D_", "\r")  # how Excel stores one
     if abs(value) >= 10**EXCEL_DIGITS:
         return f"{value:E}"  # as Excel shows it, and as it is refused: the last digits can't be trusted
     if value % 1:

@@ -15,7 +15,8 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff\ufffe\uffff
 _FORMULA = re.compile(r"'*[=+\-@＝＋－＠]")
 _KEPT_AS_TEXT = re.compile(r"""="(.*)"|(?:['`]|No[:：])+\s*(.*)""", re.DOTALL)
 _EXPONENT = re.compile(r"\d(?:[.,]\d+E\+?|E\+)\d+|\d{16,}[.,]0+", re.IGNORECASE)
-_GROUPED = re.compile(r"\d{1,3}(?:[,\xa0\u202f]\d{3})+|\d{1,3}(?:\.\d{3}){3,}")
+_GROUPED = re.compile(r"\d{1,3}(?:,\d{3})+|\d{1,3}(?:\.\d{3}){3,}")
+_SPACED = re.compile(r"\d{1,3}(?:\s\d{3})+")
 _WHOLE = re.compile(r"(\d+)[.,]0")
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!|#+)")
 _FROM_THE_SOURCE = "Export the file again from its source, and keep this column formatted as text"
@@ -24,7 +25,7 @@ _FROM_THE_SOURCE = "Export the file again from its source, and keep this column 
 def tidy(text: str) -> str:
     """One spelling for text that looks the same. Empty if the cell stands for nothing."""
     if not text.isprintable():
-        text = _CONTROLS.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
+        text = _CONTROLS.sub("", text).replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
     text = unicodedata.normalize("NFC", text).strip()
     return "" if text in word_list("empty") else text
 
@@ -34,7 +35,7 @@ def escape_formula(text: str) -> str:
 
 
 def unescape_formula(text: str) -> str:
-    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+    return tidy(text[1:]) if text.startswith("'") and _FORMULA.match(text) else text
 
 
 def within(limit: int, text: str) -> str:
@@ -57,9 +58,16 @@ def read_number(text: str) -> str | None:
         )
     if _GROUPED.fullmatch(text):
         raise BadValue(f"{quoted(text)} has been formatted as a quantity", _FROM_THE_SOURCE)
+    if _SPACED.fullmatch(text):
+        return "".join(text.split())
     if whole := _WHOLE.fullmatch(text):
         return whole[1]
     return text if key_of(text) else None
+
+
+def looks_rounded(number: str) -> bool:
+    """Excel turns digits past the fifteenth into zeros. One real number in a thousand looks the same."""
+    return len(number) >= EXCEL_DIGITS + 3 and number.isdigit() and not number[EXCEL_DIGITS:].strip("0")
 
 
 def read_customer_id(text: str) -> str | None:

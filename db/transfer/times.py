@@ -12,15 +12,18 @@ from dateutil import parser
 from db.transfer.options import DateOrder
 from db.transfer.report import BadValue, quoted
 
+_EVERY_ORDER = frozenset(DateOrder)
 _YEARS = range(1970, 2200)
-_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:|$)")
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::|$)|$)")
+_TIME_OF_DAY = re.compile(r"$|\d\d?:\d|\d\d? ?[ap]m|\d{6}", re.IGNORECASE)
+_SPAN = re.compile(r"\d\d?:\d\d ?[-~] ?\d\d?:\d\d")  # 09:00-12:00 would pass for a time with an offset
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)(?!\d)[日号]?(.*)")
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(|T?\d{6}\D.*|T?\d{6}| .*)")
 _ANY_ORDER = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d?)(?!\d)(.*)")
 _MONTH_NAME = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE)
 _RESPELLINGS = [
-    (re.compile(r"(\d+)[时点](\d+)分(?:(\d+)秒)?"), r"\1:\2:0\3"),
-    (re.compile(r":0(\d\d)\b"), r":\1"),
+    (re.compile(r"(\d+)[时点](\d+)分(\d+)秒"), r"\1:\2:\3"),
+    (re.compile(r"(\d+)[时点](\d+)分?"), r"\1:\2"),
     (re.compile(r"上午 ?([\d:]+)"), r" \1 AM"),
     (re.compile(r"下午 ?([\d:]+)"), r" \1 PM"),
     (re.compile(r"(?:GMT|UTC) ?(?=[+-])"), ""),  # dateutil reads GMT+8 the POSIX way, as eight hours behind
@@ -42,9 +45,6 @@ def orders_that_fit(text: str) -> Collection[DateOrder]:
     """A date such as 31/03/2026 shows how the rest of its file should be read."""
     parts = _ANY_ORDER.match(text)
     return (parts and _dates_by_order(parts)) or _EVERY_ORDER
-
-
-_EVERY_ORDER = frozenset(DateOrder)
 
 
 @lru_cache(maxsize=4096)
@@ -76,7 +76,10 @@ def _parse(text: str, orders: frozenset[DateOrder]) -> datetime:
         day = _only_reading(parts, orders)
     else:
         return _parse_named_month(text)
-    spelled = f"{day} {parts[4].strip(' T,')}".strip()
+    time_of_day = parts[4].strip(" T,")
+    if not _TIME_OF_DAY.match(time_of_day) or (_SPAN.fullmatch(time_of_day) and "T" not in text):
+        raise ValueError(text)
+    spelled = f"{day} {time_of_day}".strip()
     with suppress(ValueError):
         return datetime.fromisoformat(spelled)
     return parser.parse(spelled, tzinfos=_zone)

@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from db.policies import InvalidPolicy, PolicyReport, import_policies
 from db.transfer import (
     DateOrder,
     ImportOptions,
@@ -35,7 +36,7 @@ def _mapping(ctx: click.Context, parameter: click.Parameter, pairs: tuple[str, .
 
 
 @click.command("import")
-@click.argument("kind", type=click.Choice(_TABLES))
+@click.argument("kind", type=click.Choice([*_TABLES, "policies"]))
 @click.argument("file", type=click.Path(exists=True, path_type=Path))
 @click.option(
     "--map",
@@ -54,20 +55,29 @@ def _mapping(ctx: click.Context, parameter: click.Parameter, pairs: tuple[str, .
 @click.option("--decimal-mark", type=click.Choice([".", ","]), help="How to read 1.299.")
 @click.option("--encoding", help="A text file's encoding, such as gb18030.  [default: detected]")
 @click.option("--sheet", help="A workbook's sheet.  [default: the one whose headings fit]")
-def import_command(kind: str, file: Path, **options: Any) -> None:
+def import_command(kind: str, file: Path, **choices: Any) -> None:
     """Add or update records from a CSV, TSV or XLSX file.
+
+    For policies, FILE is a Markdown or text file, or a folder of them.
 
     An invalid file changes nothing, and importing a file again is safe.
     """
     settings = load_settings()
+    options = ImportOptions(**choices)
+    if kind == "policies" and options != ImportOptions(dry_run=options.dry_run):
+        raise click.UsageError("Policies take no option but --dry-run.")
     with closing(settings.open_database()) as database:
         try:
-            report = import_file(
-                database, settings.shop, Kind(kind), file, ImportOptions(**options), _ProgressLines()
-            )
-        except InvalidFile as error:
+            if kind == "policies":
+                lines = [_counts(kind, import_policies(database, file, dry_run=options.dry_run))]
+            else:
+                report = import_file(database, settings.shop, Kind(kind), file, options, _ProgressLines())
+                lines = [_counts(kind, report), *_details(report)]
+        except (InvalidFile, InvalidPolicy) as error:
             raise BadInput(f"Nothing was imported from {click.format_filename(file)}.\n{error}") from None
-    click.echo("\n".join(_summary(Kind(kind), report)))
+    if options.dry_run:
+        lines.append("This was a dry run: nothing was written.")
+    click.echo("\n".join(lines))
 
 
 class _ProgressLines:
@@ -82,13 +92,15 @@ class _ProgressLines:
             click.echo(f"{stage.capitalize()}: {done:,}{f' of {total:,}' if total else ''} rows", err=True)
 
 
-def _summary(kind: Kind, report: ImportReport) -> list[str]:
+def _counts(kind: str, report: ImportReport | PolicyReport) -> str:
+    return f"{kind}: {report.added:,} added, {report.changed:,} changed, {report.unchanged:,} unchanged."
+
+
+def _details(report: ImportReport) -> list[str]:
     lines = [
-        report.dry_run and "Dry run: nothing was written.",
-        f"{kind}: {report.added:,} added, {report.changed:,} changed, {report.unchanged:,} unchanged. "
         f"Rows: {report.rows:,} read, {report.ignored_rows:,} ignored.",
-        report.kept and f"Changes made in Deskhand were kept in {report.kept:,} of them.",
-        report.unowned and f"{report.unowned:,} with no owner: no signed-in customer will see them listed.",
+        report.kept and f"Records that kept a change made in Deskhand: {report.kept:,}.",
+        report.unowned and f"With no owner, so in no customer's account: {report.unowned:,}.",
         report.ignored_headings
         and f"Ignored headings (--map reads one): {', '.join(map(repr, report.ignored_headings))}",
         *report.notes,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime
-from typing import Any
+from typing import Any, ClassVar
 
 from sqlalchemy.orm import InstrumentedAttribute
 
@@ -26,6 +26,8 @@ def comparable(value: object) -> object:
 
 
 class CaseBatch(Batch):
+    number_column: ClassVar[str]
+
     def load_named(self, key: InstrumentedAttribute[str], column: str) -> dict[Any, Values]:
         numbers = [number for record in self.records for number in record.given(column)]
         return by("key", self.fetch(key, map(key_of, numbers)))
@@ -61,8 +63,6 @@ class CaseBatch(Batch):
         self.plan(stored, stored)
         return True
 
-    number_column: str
-
     def overlay(self, before: Values, given: Values) -> Values:
         """The file's values over the stored ones, except where those were edited in Deskhand."""
         held = {*before["edited"], *(_GO_TOGETHER.get(name) for name in before["edited"])}
@@ -73,4 +73,5 @@ class CaseBatch(Batch):
 
 def last_update(stored: Values | None, *times: datetime | None) -> datetime:
     """The latest time that anything is known to have happened. The column can't be empty."""
-    return max(filter(None, [*times, stored and stored["updated_at"]]), default=now())
+    known = [*times, stored["updated_at"]] if stored else times
+    return max(filter(None, known), default=now())

@@ -48,7 +48,7 @@ def _line_of(row: Row) -> Values:
 
 
 def _matched_by_item(given: list[Values], stored: list[Values]) -> list[Values]:
-    """Known lines stay in their order, because refunds refer to them by position. New ones follow."""
+    """Known lines stay in their order, so that sorting a file changes nothing. New ones follow."""
     matched: dict[int, Values] = {}
     for names in (list(given[0]), ["item"]):  # two lines may name one item, so exact matches go first
         free: defaultdict[tuple[object, ...], deque[int]] = defaultdict(deque)

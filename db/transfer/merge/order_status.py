@@ -28,8 +28,11 @@ def status_of(record: Record) -> Values:
     parts = record.agreed(_PARTS)
     if parts.get("cancelled_at"):
         return _status(OrderStatus.CANCELLED, None)
-    if parts.get("payment_status") or parts.get("fulfillment_status"):
-        return _combined(parts.get("payment_status"), parts.get("fulfillment_status"))
+    payment, progress = parts.get("payment_status"), parts.get("fulfillment_status")
+    paid = payment and code_for(Payment, payment) is Payment.PAID
+    # Being paid for says nothing of shipping, unless a blank fulfilment column stands beside it.
+    if progress or (payment and ("fulfillment_status" in parts or not paid)):
+        return _combined(payment, progress)
     return _status(None, None) if any("status" in row.cells for row in record.rows) else {}
 
 

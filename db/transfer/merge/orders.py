@@ -122,13 +122,13 @@ def _in_currency(
 
 
 def _owner(given: Values, before: Values) -> str | None:
-    email = given.get("email") if identifies(given.get("email")) else None
-    if given.get("customer_id"):
-        return str(given["customer_id"])
-    if email and not (before["customer_id"] and email == before["email"]):
-        return email
-    # With only the e-mail address that the order already had, or no word on the matter, it stays put.
-    return None if "customer_id" in given and not email else before["customer_id"]
+    named: str | None = given.get("customer_id")
+    current: str | None = before["customer_id"]
+    email: str | None = given["email"] if identifies(given.get("email")) else None
+    if named or not email:
+        return named if "customer_id" in given else current
+    # A file that gives only the order's own e-mail address again doesn't take it from a customer id.
+    return current if current and email == before["email"] else email
 
 
 def _person(order: Values) -> Values:
