@@ -73,6 +73,8 @@ def update_conversation(session: Session, lease: Lease, **columns: object) -> No
 
 def update_turn(session: Session, lease: Lease, **columns: object) -> None:
     session.connection().execute(update(Turn).where(Turn.id == lease.turn.id).values(columns))
+    for column, value in columns.items():
+        setattr(lease.turn, column, value)
 
 
 def revoke_lease(conversation: Conversation) -> None:

@@ -9,6 +9,7 @@ from db.database import Session
 from db.principals import Customer, Principal, Staff
 from db.scope import owns_order
 from db.tables import CustomerProfile, Order, OrderLine, Refund, WorkOrder
+from prompts import language_of
 
 
 @dataclass
@@ -24,6 +25,12 @@ def find_customer(session: Session, id_or_email: str) -> Customer | None:
         select(CustomerProfile.id).where(CustomerProfile.email == id_or_email.lower())
     ).all()
     return Customer(ids[0]) if len(ids) == 1 else None
+
+
+def preferred_language(session: Session, principal: Principal) -> str:
+    """A guess from the person's name, for a first message that has no words, such as a bare number."""
+    names = [principal.name] if isinstance(principal, Staff) else own_details(session, principal).names
+    return language_of("".join(names))
 
 
 def own_details(session: Session, principal: Principal) -> PersonalDetails:
@@ -59,7 +66,7 @@ def customer_names(session: Session, work_orders: Collection[WorkOrder]) -> dict
         .outerjoin(Order, Order.id == WorkOrder.order_id)
         .where(WorkOrder.id.in_([each.id for each in work_orders]))
     )
-    return {work_order_id: name for work_order_id, name in session.execute(query)}
+    return dict(session.execute(query).all())
 
 
 def known_names(session: Session, candidates: Collection[str]) -> set[str]:

@@ -22,7 +22,7 @@ _SCOPES = {Order: owns_order, WorkOrder: owns_work_order, Refund: owns_refund}
 
 
 class Records:
-    """With `locking`, each record read is held until the transaction ends, so what a rule checked stays true."""
+    """With `locking`, each record read is held until the transaction ends, so a rule's check stays true."""
 
     def __init__(self, session: Session, principal: Principal, *, locking: bool = False) -> None:
         self.session = session

@@ -41,7 +41,7 @@ def search_work_orders(
     page = select(WorkOrder).where(*conditions).order_by(WorkOrder.created_at, WorkOrder.id)
     return WorkOrderPage(
         records.session.scalars(page.offset(offset).limit(limit)).all(),
-        {status: count for status, count in records.session.execute(counts)},
+        dict(records.session.execute(counts).all()),
     )
 
 

@@ -22,7 +22,7 @@ class Desk:
         return isinstance(self.records.principal, Staff)
 
     def time(self, moment: datetime | None) -> str | None:
-        return moment and self.shop.format_time(moment)
+        return self.shop.format_time(moment) if moment else None
 
     def money(self, minor_units: int | None, currency: str | None) -> str | None:
         return None if minor_units is None else format_money(minor_units, currency)

@@ -53,7 +53,7 @@ def _preview(desk: Desk, arguments: RefundRequestArguments) -> RefundProposal:
     quote = _quote(desk, arguments)
     return RefundProposal(
         order_no=quote.order.order_no,
-        work_order_id=quote.work_order and quote.work_order.number,
+        work_order_id=quote.work_order.number if quote.work_order else None,
         items=[
             RefundedItem(item=line.item, quantity=quantity) for line, quantity in quote.lines if line.item
         ],

@@ -70,8 +70,8 @@ def refund_progress(desk: Desk, refund: Refund) -> RefundProgress:
         **refund_row(desk, refund).model_dump(),
         refund_type=refund.refund_type,
         reason=refund.reason,
-        order_no=order and order.order_no,
-        work_order_id=work_order and work_order.number,
+        order_no=order.order_no if order else None,
+        work_order_id=work_order.number if work_order else None,
         requested_at=desk.time(refund.created_at),
         return_tracking_no=refund.return_tracking_no,
         next_step=_next_step(desk, refund),
@@ -118,7 +118,9 @@ def _preview_withdrawal(desk: Desk, arguments: RefundArguments) -> WithdrawalPro
     refunds.check_move(refund, Status.WITHDRAWN)
     order = desk.records.order_of(refund)
     amount = desk.money(refund.amount, refund.currency)
-    return WithdrawalProposal(refund_no=refund.refund_no, order_no=order and order.order_no, amount=amount)
+    return WithdrawalProposal(
+        refund_no=refund.refund_no, order_no=order.order_no if order else None, amount=amount
+    )
 
 
 @tool(Area.REFUNDS, preview=_preview_withdrawal, asked_by="mentions_withdrawal")

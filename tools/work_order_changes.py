@@ -85,7 +85,7 @@ def has_address(text: str) -> bool:
 
 def _preview_work_order(desk: Desk, arguments: NewWorkOrderArguments) -> WorkOrderProposal:
     order = _order(desk, arguments)
-    if arguments.category == Category.ADDRESS_CHANGE:
+    if Category(arguments.category) is Category.ADDRESS_CHANGE:
         if order is None:
             raise Refusal("order_needed")
         if not has_address(arguments.description):
@@ -93,9 +93,9 @@ def _preview_work_order(desk: Desk, arguments: NewWorkOrderArguments) -> WorkOrd
     duplicate = work_orders.open_duplicate(desk.records, Category(arguments.category), order)
     return WorkOrderProposal(
         category=arguments.category,
-        order_no=order and order.order_no,
+        order_no=order.order_no if order else None,
         description=arguments.description,
-        work_order_id=duplicate and duplicate.number,
+        work_order_id=duplicate.number if duplicate else None,
     )
 
 
@@ -111,7 +111,7 @@ def create_work_order(desk: Desk, arguments: NewWorkOrderArguments) -> WorkOrder
         status=work_order.status,
         status_text=desk.status("work_order_status", work_order.status, work_order.status_text),
         category=category,
-        order_no=order and order.order_no,
+        order_no=order.order_no if order else None,
         joined_open_work_order=is_repeat,
         note=desk.note("address_not_changed_yet") if category is Category.ADDRESS_CHANGE else None,
     )

@@ -107,7 +107,7 @@ def query_work_order_status(desk: Desk, arguments: WorkOrderArguments) -> WorkOr
         priority=work_order.priority,
         assignee=work_order.assignee,
         customer=customer_names(desk.records.session, [work_order])[work_order.id] if desk.is_staff else None,
-        order_no=order and order.order_no,
+        order_no=order.order_no if order else None,
         replacement_tracking_no=work_order.replacement_tracking_no,
         refunds=[refund_row(desk, refund) for refund in desk.records.refunds_on(work_order)],
         created_at=desk.time(work_order.created_at),

@@ -1,15 +1,17 @@
 """Settings from the environment or `.env`, and the typed values that the layers below take."""
 
+from dataclasses import fields
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 from zoneinfo import ZoneInfo
 
 import platformdirs
 import tzlocal
 from babel.numbers import is_currency
 from pydantic import Field, ValidationError, field_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
+from assistant.models.provider import ProviderSettings
 from db.database import Database
 from db.shop import Shop
 
@@ -31,6 +33,18 @@ class Settings(BaseSettings):
     home: Path = Field(default_factory=lambda: platformdirs.user_data_path("deskhand", appauthor=False))
     database_url: str | None = Field(None, repr=False)
     log_level: Literal["debug", "info", "warning", "error"] | None = None
+
+    model: str | None = None
+    api_key: str | None = Field(None, validation_alias="OPENAI_API_KEY", repr=False)
+    base_url: str | None = Field(None, validation_alias="OPENAI_BASE_URL")
+    api: Literal["chat", "responses"] | None = None
+    strict: bool | None = None
+    extra_body: dict[str, Any] | None = None
+    max_output_tokens: int | None = None
+    context_tokens: int | None = None
+    outage_seconds: float | None = None
+    turn_seconds: float = Field(30, gt=0)
+    examples: Path | None = None
 
     shop_name: str = Shop.name
     timezone: ZoneInfo = Field(default_factory=tzlocal.get_localzone)
@@ -61,6 +75,16 @@ class Settings(BaseSettings):
             contact=self.contact,
         )
 
+    def provider(self) -> ProviderSettings | None:
+        """None means the built-in model."""
+        if self.model is None:
+            return None
+        given = self.model_dump(include={field.name for field in fields(ProviderSettings)}, exclude_none=True)
+        try:
+            return ProviderSettings(**given)
+        except ValueError as error:
+            raise InvalidSettings(str(error)) from None
+
     def data_folder(self) -> Path:
         folder = self.home.expanduser()
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -75,6 +99,10 @@ class Settings(BaseSettings):
 def load_settings() -> Settings:
     try:
         return Settings()
+    except SettingsError:
+        raise InvalidSettings("DESKHAND_EXTRA_BODY: it must be a JSON object") from None
+    except UnicodeError:
+        raise InvalidSettings(".env: save this file as UTF-8") from None
     except ValidationError as error:
         problems = (f"DESKHAND_{str(each['loc'][0]).upper()}: {each['msg']}" for each in error.errors())
         raise InvalidSettings("\n".join(problems)) from None

@@ -12,4 +12,5 @@ class WebSession(Base):
 
     token_hash: Mapped[str] = mapped_column(primary_key=True)
     principal: Mapped[str] = mapped_column(index=True)  # a principal's key
+    language: Mapped[str]  # of the page
     expires_at: Mapped[datetime] = mapped_column(index=True)

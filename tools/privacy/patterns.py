@@ -34,17 +34,20 @@ _DOCUMENT = re.compile(
 _PLACE = r"(?:(?![省市区區县縣镇成到为是在址至往去寄])[一-鿿])"
 _UNIT = r"(?:[一-鿿]{0,10}?[A-Za-z0-9-]{1,6}(?:号楼|号院|栋|棟|幢|座|单元|层|楼|樓|室|号|號|房))"
 _STREET = re.compile(
-    rf"{_PLACE}{{1,6}}(?:路|街|大道|巷|弄|胡同)[一-鿿]{{0,2}} ?(?:\d{{1,5}}|[一二三四五六七八九十百]{{1,5}}) ?[号號弄]"
-    rf"(?:{_UNIT}{{1,5}}(?:\d{{3,4}}(?!\d))?)?"
+    rf"{_PLACE}{{1,6}}(?:路|街|大道|巷|弄|胡同)[一-鿿]{{0,2}} ?"
+    rf"(?:\d{{1,5}}|[一二三四五六七八九十百]{{1,5}})"
+    rf" ?[号號弄](?:{_UNIT}{{1,5}}(?:\d{{3,4}}(?!\d))?)?"
     rf"|{_PLACE}{{1,6}}(?:小区|花园|家园|公寓|大厦|村|苑){_UNIT}{{1,5}}(?:\d{{3,4}}(?!\d))?"
-    r"|(?<![\w$¥.,#-])\d{1,5}[A-Za-z]? (?:(?!(?i:the|on|in|at|a|my|to|of|its|this|that) )[A-Za-z0-9.'-]{1,20} ){1,4}"
+    r"|(?<![\w$¥.,#-])\d{1,5}[A-Za-z]? "
+    r"(?:(?!(?i:the|on|in|at|a|my|to|of|its|this|that) )[A-Za-z0-9.'-]{1,20} ){1,4}"
     r"(?:(?i:street|st|road|rd|avenue|ave|lane|ln|boulevard|blvd|terrace|highway|parkway)"
     r"|Drive|Dr|Way|Court|Ct|Place|Pl|Close|Square|Circle|Crescent)\b"
     r"(?:,? (?i:suite|apt|apartment|unit|flat|#)\.? ?\w{1,6})?",
     re.ASCII,
 )
 _INTRODUCED_NAME = re.compile(
-    r"(?:(?:签收人|收件人|收货人|联系人|姓名)(?:[: ]+|是|改成|改为)|我叫|我的名字是)(?P<name>(?!你|本人)[一-鿿]{2,3})"
+    r"(?:(?:签收人|收件人|收货人|联系人|姓名)(?:[: ]+|是|改成|改为)|我叫|我的名字是)"
+    r"(?P<name>(?!你|本人)[一-鿿]{2,3})"
     r"|(?i:my name is|signed (?:for )?by|recipient:|attn:?) (?P<latin>[A-Z][a-z'-]+(?: [A-Z][a-z'-]+){0,2})"
 )
 _REGION = re.compile(r"^(?:[^\d路街道]{1,7}?[省市区县])+")
@@ -85,6 +88,19 @@ def find_known(text: str, value: str, kind: str) -> Iterator[Span]:
 def name_parts(name: str) -> set[str]:
     words = {word.capitalize() for word in name.split() if len(word) > 2} if " " in name else set()
     return {part for part in (name, *words) if len(part) > 1}
+
+
+def name_candidates(text: str) -> set[str]:
+    """Every stretch of the text that could be a name, to look up among the customers."""
+    found = {
+        run[start : start + length]
+        for run in re.findall("[一-鿿]+", text)
+        for length in (2, 3, 4)
+        for start in range(len(run) - length + 1)
+    }
+    words = re.findall(r"[^\W\d_一-鿿]+(?:-[^\W\d_一-鿿]+)?", text)
+    latin = {" ".join(words[start : start + length]) for length in (2, 3) for start in range(len(words) - 1)}
+    return found | latin | {each.title() for each in latin}
 
 
 def address_parts(address: str) -> set[str]:

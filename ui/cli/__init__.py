@@ -9,7 +9,7 @@ from db.migrations import NewerDatabase
 from ui.settings import InvalidSettings
 
 # Each command is imported when it is run, so that `chat` doesn't wait for Streamlit.
-_MODULES = {"import": "transfer", "export": "transfer"}
+_MODULES = {"demo": "web", "chat": "chat", "import": "transfer", "export": "transfer"}
 
 
 class BadInput(click.ClickException):

@@ -62,6 +62,7 @@ def upgrade() -> None:
         "web_sessions",
         sa.Column("token_hash", sa.Text(), nullable=False),
         sa.Column("principal", sa.Text(), nullable=False),
+        sa.Column("language", sa.Text(), nullable=False),
         sa.Column("expires_at", sa.DateTime(), nullable=False),
         sa.PrimaryKeyConstraint("token_hash", name="pk_web_sessions"),
     )

@@ -1,0 +1,35 @@
+"""What the planner decides for one message."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from assistant.dialogue.memory import Draft, Subject
+from assistant.intents import Intent
+from tools.tool import Area
+
+
+@dataclass(frozen=True)
+class Call:
+    tool: str
+    arguments: dict[str, Any]
+
+
+@dataclass
+class Plan:
+    reads: list[Call] = field(default_factory=list)  # looked ahead, and shown
+    background: list[Call] = field(default_factory=list)  # looked ahead, as context only
+    write: Call | None = None
+    sentences: list[str] = field(default_factory=list)  # what the built-in model says after the results
+    choices: list[str] = field(default_factory=list)  # answers to offer as buttons
+    listed: list[Subject] = field(default_factory=list)
+    draft: Draft | None = None
+    intents: list[Intent] = field(
+        default_factory=list
+    )  # those acted on; none if the message wasn't understood
+    area: Area = field(default_factory=lambda: Area(0))
+    is_sure: bool = False
+    replaces_card: bool = False  # the waiting confirmation no longer says what the person wants
+
+    @property
+    def is_plain_handoff(self) -> bool:
+        return self.is_sure and self.intents == [Intent.HUMAN]

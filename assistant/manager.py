@@ -1,0 +1,151 @@
+"""The conversation manager: takes messages, and answers each conversation's in order, one at a time."""
+
+import time
+import traceback
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+import structlog
+
+from assistant.answer import Answer
+from assistant.events import Done, Event
+from assistant.heartbeat import Heartbeat
+from assistant.setup import Setup
+from assistant.turn.runner import TurnRunner
+from db import conversations
+from db.actions import get_actions
+from db.database import Session
+from db.leases import Lease, LeaseLost, is_leased, lease_next_turn
+from db.principals import Principal
+from db.refusal import Refusal
+from db.tables import Conversation, Turn
+from db.tables.chat import Button
+from prompts import say
+from tools.arguments import storable
+
+log = structlog.get_logger()
+
+MAX_MESSAGE_LENGTH = 4000
+_MAX_ATTEMPTS = 3
+_POLL_SECONDS = 0.05
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """Proof that a message is stored. `follow` it to get the answer."""
+
+    principal: Principal
+    conversation_id: str
+    turn_id: int
+    lease: Lease | None = None  # taken along with the message, when the conversation was idle
+
+
+class Manager:
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self._database = setup.database
+        self._heartbeat = Heartbeat(setup.database)
+
+    def start(self, principal: Principal, language: str) -> str:
+        with self._database.write() as session:
+            return conversations.start_conversation(session, principal, language).id
+
+    def send(
+        self,
+        principal: Principal,
+        conversation_id: str,
+        message: str | Button,
+        seen_action_id: str | None = None,
+    ) -> Receipt:
+        """Stores a message or a button press. `seen_action_id` is the card that was on screen at the time."""
+        button = message if isinstance(message, Button) else None
+        text = checked_text(message)
+        with self._database.write() as session:
+            conversation = conversations.get_conversation(session, principal, conversation_id)
+            if button:
+                text = say(conversation.language, f"dialogue.{button}_button")
+            turn = conversations.add_turn(session, conversation, text, button, seen_action_id)
+            return Receipt(principal, conversation_id, turn.id, lease_next_turn(session, conversation_id))
+
+    def follow(self, receipt: Receipt) -> Iterator[Event]:
+        """Yields the message's events, ending with Done. Earlier unanswered messages are answered first."""
+        lease = receipt.lease
+        while True:
+            if lease:
+                with suppress(LeaseLost), self._heartbeat.keeping(lease):
+                    for event in self._run(lease):
+                        if lease.turn.id == receipt.turn_id:
+                            yield event
+                    if lease.turn.id == receipt.turn_id:
+                        return
+            with self._database.read() as session:
+                conversation = conversations.get_conversation(
+                    session, receipt.principal, receipt.conversation_id
+                )
+                turn = conversations.finished_turn(session, conversation, receipt.turn_id)
+                answers = _answers(session, conversation, [turn] if turn else [])
+            if answers:
+                yield Done(answers[0])
+                return
+            lease = self._lease_or_wait(conversation)
+
+    def ask(
+        self,
+        principal: Principal,
+        conversation_id: str,
+        message: str | Button,
+        seen_action_id: str | None = None,
+    ) -> Answer:
+        *_, done = self.follow(self.send(principal, conversation_id, message, seen_action_id))
+        assert isinstance(done, Done)
+        return done.answer
+
+    def answers(self, principal: Principal, conversation_id: str, limit: int = 50) -> list[Answer]:
+        """The latest turns, oldest first, unfinished ones included."""
+        with self._database.read() as session:
+            conversation = conversations.get_conversation(session, principal, conversation_id)
+            return _answers(session, conversation, conversations.latest_turns(session, conversation, limit))
+
+    def conversations(self, principal: Principal) -> Sequence[Conversation]:
+        with self._database.read() as session:
+            return conversations.list_conversations(session, principal)
+
+    def _lease_or_wait(self, conversation: Conversation) -> Lease | None:
+        if is_leased(conversation):
+            time.sleep(_POLL_SECONDS)
+            return None
+        with self._database.write() as session:
+            return lease_next_turn(session, conversation.id)
+
+    def _run(self, lease: Lease) -> Iterator[Event]:
+        runner = TurnRunner(self.setup, lease)
+        if lease.turn.attempts > _MAX_ATTEMPTS:  # it keeps killing whoever runs it
+            yield from runner.give_up()
+            return
+        try:
+            yield from runner.run()
+        except LeaseLost:
+            raise
+        except Exception:
+            log.error(
+                "turn_failed",
+                conversation=lease.conversation.id,
+                error=runner.masker.mask(traceback.format_exc()),
+            )
+            yield from runner.give_up()
+
+
+def checked_text(text: str) -> str:
+    if len(text) > MAX_MESSAGE_LENGTH:
+        raise Refusal("message_too_long", length=len(text), limit=MAX_MESSAGE_LENGTH)
+    if text := storable(text).strip():
+        return text
+    raise Refusal("empty_message")
+
+
+def _answers(session: Session, conversation: Conversation, turns: list[Turn]) -> list[Answer]:
+    actions = get_actions(
+        session, conversation, {turn.shown_action_id for turn in turns if turn.shown_action_id}
+    )
+    return [Answer.of(turn, actions.get(turn.shown_action_id or "")) for turn in turns]

@@ -1,0 +1,69 @@
+"""What the words alone say: their language, their clauses, and whether they are a plain yes or no."""
+
+import re
+import unicodedata
+from functools import cache
+
+from opencc import OpenCC
+
+from prompts import cue
+
+_PUNCTUATION = re.compile(r"[\s,.!。、~'’👍✅]")
+_LONGEST_PLAIN_ANSWER = 48
+
+
+def simplified(text: str) -> str:
+    """Half-width and in Simplified Chinese, which is how cues are written."""
+    text = unicodedata.normalize("NFKC", text)
+    return text if text.isascii() else str(_converter().convert(text))
+
+
+def detect_language(text: str, current: str) -> str:
+    """A number, an emoji or an "ok" doesn't switch the language."""
+    han = len(re.findall("[一-鿿]", text))
+    words = re.findall(r"(?<![\w@.#-])[A-Za-z']+(?![\w@-])", text, re.ASCII)
+    if han:
+        return "en" if len(words) > max(han, 2) or _opens_in_english(text) else "zh"
+    if not words or (current == "zh" and len(words) == 1 and (is_plain_yes(text) or is_plain_no(text))):
+        return current
+    return "en"
+
+
+def clauses(text: str) -> list[str]:
+    return [clause for each in cue("clause_break").split(text) if (clause := each.strip())]
+
+
+def is_plain_yes(text: str) -> bool:
+    """The whole message agrees, and adds nothing: "ok?" and "yes, but…" don't count."""
+    return _consists_of(text, "yes", ("courtesy",))
+
+
+def is_plain_no(text: str) -> bool:
+    return _consists_of(text, "no", ("courtesy", "hesitation"))
+
+
+def is_keeping_it(text: str) -> bool:
+    """Such as 先不退了: a no to a refund, but not to withdrawing one."""
+    return _consists_of(text, "keeping_it", ("no", "courtesy", "hesitation"))
+
+
+def _consists_of(text: str, needed: str, allowed: tuple[str, ...]) -> bool:
+    if len(text) > _LONGEST_PLAIN_ANSWER:
+        return False
+    return bool(_phrase(needed, allowed).fullmatch(_PUNCTUATION.sub("", simplified(text))))
+
+
+@cache
+def _phrase(needed: str, allowed: tuple[str, ...]) -> re.Pattern[str]:
+    any_word = "|".join(cue(name).pattern for name in (needed, *allowed))
+    return re.compile(f"(?:{any_word}){{0,4}}(?:{cue(needed).pattern})(?:{any_word}){{0,4}}", re.IGNORECASE)
+
+
+def _opens_in_english(text: str) -> bool:
+    """ "Where is my 电热水壶" is English that names a Chinese product."""
+    return bool(re.match(r"\W*(?:[A-Za-z']+,? ){3}", text, re.ASCII))
+
+
+@cache
+def _converter() -> OpenCC:
+    return OpenCC("t2s")
