@@ -55,8 +55,10 @@ _HOURS_IN = {
 }
 _UNIT = re.compile("|".join(_HOURS_IN))
 _LENGTH = re.compile(
-    rf"(?<![a-z\d月第周期])(?:(?P<low>{NUMERAL}) ?(?:-|~|to|or|and|至|到) ?)?(?P<high>{NUMERAL}|半|(?<=in )an?)"
-    rf"[ -]?(?:more |full )?(?:business|working|calendar)?[ -]?个?(?P<unit>{_UNIT.pattern})s?(?![a-z])"
+    rf"(?<![a-z\d月第周期])(?:(?P<low>{NUMERAL}) ?(?:-|~|to|or|and|至|到) ?)?"
+    rf"(?P<high>{NUMERAL}|半|(?<=in )an?)"
+    rf"[ -]?(?:more |full )?(?:business|working|calendar)?[ -]?个?"
+    rf"(?P<unit>{_UNIT.pattern})s?(?![a-z]| a (?:week|day))"
 )
 
 
@@ -83,7 +85,12 @@ class Clock:
     minute: int | None
 
     def could_be(self, other: "Clock") -> bool:
-        return other.hours[0] in self.hours and self.minute in (None, other.minute or 0)
+        if self.minute is None:  # "around 1 pm" will do for 12:51
+            return any(
+                hour % 24 in (other.hours[0], other.hours[0] + (other.minute or 0) // 30)
+                for hour in self.hours
+            )
+        return other.hours[0] in self.hours and self.minute == (other.minute or 0)
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from assistant.reply_check.facts import Facts
 from assistant.reply_check.knowledge import Knowledge
 from assistant.reply_check.sentence import Mention, Sentence
 from assistant.reply_check.stream import Sentences, WithoutThinking
+from assistant.reply_check.subjects import topic_after
 
 MAX_LENGTH = 2000
 _MAX_REPEATS = 2
@@ -65,8 +66,7 @@ class ReplyCheck:
         self.fault = self._fault_of_fact(sentence)
         if self.fault:
             return None
-        if named := sentence.numbers:
-            self._topic = named[0] if len({each.kind for each in named}) == len(named) else None
+        self._topic = topic_after(sentence)
         spacing = max(spacing, shown[: -len(body)], key=lambda each: each.count("\n"))
         shown = spacing + body if self._has_passed_any else body
         self._has_passed_any, self._held_spacing = True, None
@@ -103,9 +103,11 @@ class ReplyCheck:
             return "status"
         if not dates.are_supported(sentence, times):
             return "date"
-        if not statuses.agrees_on_what_exists(sentence, has_details=bool(money or times)):
+        if not statuses.agrees_on_what_exists(sentence, has_details=bool(money) or dates.are_specific(times)):
             return "status"
         if self._known.facts.results and not self.states_facts:
-            has_details = bool(done or money or times or states)
+            has_details = bool(done or money or dates.are_specific(times)) or statuses.tell_of_this_turn(
+                sentence, states
+            )
             self.states_facts = prose.tells_of_results(sentence, has_details=has_details)
         return None

@@ -30,6 +30,11 @@ def are_supported(sentence: Sentence, times: list[When]) -> bool:
     )
 
 
+def are_specific(times: list[When]) -> bool:
+    """The "today" of "how can I help today?" tells nobody anything."""
+    return any(not (isinstance(each, Day) and each.is_relative) for each in times)
+
+
 def _has_day(sentence: Sentence, day: Day, days: list[Day]) -> bool:
     known, today, (start, end) = sentence.known, sentence.known.facts.today, day.span
     clause = sentence.clause(start)
@@ -44,7 +49,7 @@ def _has_day(sentence: Sentence, day: Day, days: list[Day]) -> bool:
         return True
     if (day.is_relative or not day.readings) and cue("condition").search(sentence.before(start)):
         return True
-    is_disowned = not is_asserted or cue("hearsay").search(clause)
+    is_disowned = not is_asserted or _is_disowned(sentence, start)
     sources = [known.shop_text, *known.free_texts, known.said if is_disowned else ""]
     if day.weekday is not None and not role and cue("every_day").search(known.shop_text):
         return True
@@ -95,9 +100,7 @@ def _has_clock(sentence: Sentence, clock: Clock) -> bool:
     known, (start, end) = sentence.known, clock.span
     if f"{clock.hours[0]:02}:{clock.minute or 0:02}" in known.text:
         return True
-    is_disowned = sentence.is_supposed(start, end) or re.search(
-        f"{cue('hearsay').pattern}|{cue('denial').pattern}", sentence.clause(start)
-    )
+    is_disowned = sentence.is_supposed(start, end) or _is_disowned(sentence, start)
     return any(
         clock.could_be(each) for each in clocks_in(f"{known.text}\n{known.said if is_disowned else ''}")
     )
@@ -107,7 +110,7 @@ def _has_length(sentence: Sentence, length: Length) -> bool:
     known, (start, end) = sentence.known, length.span
     clause = sentence.clause(start)
     is_supposed = sentence.is_supposed(start, end)
-    is_disowned = is_supposed or cue("hearsay").search(sentence.text) or cue("denial").search(clause)
+    is_disowned = is_supposed or _is_disowned(sentence, start)
     sources = [_periods_text(sentence), known.said if is_disowned else ""]
     sources += known.free_texts if sentence.is_reported(start) else []
     given = list(lengths_in("\n".join(sources)))
@@ -129,6 +132,11 @@ def _has_length(sentence: Sentence, length: Length) -> bool:
     # Weeks and months are rounded.
     slack = 0 if length.high < 24 * 7 or re.search("day|天|日", sentence.text[start:end]) else length.high / 4
     return any(abs(gap * 24 - length.high) <= slack for gap in gaps)
+
+
+def _is_disowned(sentence: Sentence, position: int) -> bool:
+    """Whether the person's own date or wait may be repeated here."""
+    return any(cue(name).search(sentence.clause(position)) for name in ("hearsay", "sympathy", "denial"))
 
 
 def _periods_text(sentence: Sentence) -> str:

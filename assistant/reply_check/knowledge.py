@@ -128,13 +128,15 @@ class Knowledge:
         self.rows += [(tool, top), *listed, *(("parcels", fields) for fields, _ in parcels.values())]
         links = {name: top[name] for name in NUMBER_OF.values() if name in top}
         for kind in NUMBER_OF:
-            self._note(kind, links, is_fresh)
+            self._note(kind, links, is_fresh=False)
         if "awaiting_confirmation" in top:
             return
         self.writes.append((tool, top))
         about = next((kind for kind, name in NUMBER_OF.items() if name in top), None)
         if about and (record := self._note(about, top, is_fresh)):
             record.lines = [row for name, row in listed if name == "items"] or record.lines
+        if (top.get("refund_type"), top.get("status")) == ("cancel_order", "paid"):
+            self._note("order", links | {"status": "cancelled"}, is_fresh)
         for name, row in listed:
             if name in _ROW_KINDS:
                 self._note(_ROW_KINDS[name], links | {"priority": "normal"} | row, is_fresh)

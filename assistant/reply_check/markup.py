@@ -2,19 +2,24 @@
 
 import json
 import re
-import unicodedata
 from collections.abc import Iterator
 from typing import Any
 
 _MAX_SCANNED = 20_000
 _MAX_ATTEMPTS = 32
 
+# These could hide a link from the check. A joiner stays unless it touches a letter, since emoji need it.
+_INVISIBLE = re.compile(
+    r"[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u200c\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\U000e0000-\U000e007f]"
+    r"|(?<=[\w.])\u200d++"
+)
 _RULE = re.compile(r"[\s|:]*+(?:[-*_=]{3}[-*_=\s|:]*+|```)")
 _LINE_MARK = re.compile(r"^(?:#{1,6} +|> +)")
 _EMPHASIS = re.compile(r"`|~~|(?<![\d ])\*+|\*+(?![\d ])|\*{2,}|^\*|(?<![^\W_])_++|(?<!_)_++(?![^\W_])")
 _MARKDOWN_LINK = re.compile(r"(?<!!)\[([^\[\]]*+)\]\(((?:https?://|mailto:|www\.)[^()\s]*+)\)")
 _MARKUP = re.compile(
-    r"<[/|!?]?[a-z|]|[{}]|\[\s*\"|\"\w++\"\s*:\s*(?:\"|true|false|null)|^json$|\bsuccess\s*[:=]\s*(?:true|false)"
+    r"<[/|!?]?[a-z|]|[{}]|\[\s*\"|\"\w++\"\s*:\s*(?:\"|true|false|null)|^json$"
+    r"|\bsuccess\s*[:=]\s*(?:true|false)"
     r"|\[/?(?:tool_|inst\b|your |insert |customer |order |tracking |date\]|name\])"
     r"|(?<![a-z0-9_\[@./-])(?:[a-z]++_)++[a-z0-9]++\"?\s*[:=(]|(?<![a-z])(?:query|submit|create|transfer)_[a-z]"
 )
@@ -22,7 +27,7 @@ _IMAGE_OR_TARGET = re.compile(r"!\[|\]\((?=[^()\s]*+\))[^()\s]*?[/.:]|\]:\s*+\S*
 _PATH = r"[^\s<>\"'()\[\]、。,一-鿿]"
 _LINK = re.compile(
     rf"(?<![a-z0-9])(?:[a-z]++://|(?:mailto|data|javascript|tel):(?=\S)){_PATH}*+"
-    rf"|(?<![a-z0-9.+_@-])(?:[a-z0-9.+_-]++@)?(?:[a-z0-9-]++(?:\.|\[\.\]))++"
+    rf"|(?<![a-z0-9-])(?<![a-z0-9-]\.)(?:[a-z0-9.+_-]{{1,64}}+@)?(?:[a-z0-9-]++(?:\.|\[\.\]))+"
     rf"(?:[a-z]{{2,}}+|(?<=\d\.)\d++(?=[/:]\w*[a-z]))(?:[/?#:]{_PATH}*+)?"
     r"|(?<![\d.])(?:\d{1,3}\.){3}\d{1,3}|[一-鿿]\.(?:com|cn|net|中国)"
 )
@@ -32,9 +37,7 @@ _XML_ARGUMENT = re.compile(r"parameter(?:=| name=\")(\w++)[^<>]{0,40}>([^<]*+)<"
 
 def plain(sentence: str) -> str:
     """The sentence as the page should show it. Nothing, for a rule or a fence."""
-    text = "".join(
-        each for each in sentence if each.isspace() or unicodedata.category(each) not in ("Cf", "Cc")
-    )
+    text = _INVISIBLE.sub("", sentence)
     body = text.lstrip()
     if not body or _RULE.fullmatch(body):
         return ""
@@ -54,7 +57,7 @@ def has_image_or_hidden_link(text: str) -> bool:
 
 def links_in(text: str) -> set[str]:
     """URLs, bare domains and e-mail addresses."""
-    return {link.rstrip(".!?:;/").removeprefix("mailto:") for link in _LINK.findall(text)}
+    return {link[0].rstrip(".!?:;/").removeprefix("mailto:") for link in _LINK.finditer(text)}
 
 
 def leaked_calls(text: str) -> list[tuple[str, str]]:

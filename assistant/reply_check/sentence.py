@@ -91,8 +91,12 @@ class Sentence:
     def mentions(self) -> list[Mention]:
         """Numbers, nouns such as "refund", and goods, which stand for their parcel or order."""
         nouns = [Mention(*found.span(), kind) for kind, found in find("nouns", self.text) if kind != "none"]
-        titles = [range(first, last) for first, last, text in self._repeated if text in self.known.values("title")]
-        words = [each for each in [*nouns, *self._goods()] if not any(each.start in title for title in titles)]
+        titles = [
+            range(first, last) for first, last, text in self._repeated if text in self.known.values("title")
+        ]
+        words = [
+            each for each in [*nouns, *self._goods()] if not any(each.start in title for title in titles)
+        ]
         return sorted([*self.numbers, *words], key=lambda each: each.start)
 
     def _goods(self) -> list[Mention]:

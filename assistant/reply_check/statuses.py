@@ -49,6 +49,10 @@ def are_supported(sentence: Sentence, statuses: list[Status], *, is_dated: bool)
     )
 
 
+def tell_of_this_turn(sentence: Sentence, statuses: list[Status]) -> bool:
+    return any(record.is_fresh for each in statuses for record in sentence.known.of_kind(*each.kinds))
+
+
 def agrees_on_what_exists(sentence: Sentence, *, has_details: bool) -> bool:
     """Nothing is described that wasn't found, and nothing that was found is said to be missing."""
     for mention in sentence.numbers:
@@ -57,7 +61,9 @@ def agrees_on_what_exists(sentence: Sentence, *, has_details: bool) -> bool:
             continue
         if mention.records:
             rest = sentence.after(mention.end).lstrip()
-            is_unfound = sentence.follows("could_not_find", mention.start) and not rest.startswith(("的", "'s"))
+            is_unfound = sentence.follows("could_not_find", mention.start) and not rest.startswith(
+                ("的", "'s")
+            )
             if is_unfound or cue("does_not_exist").match(rest):
                 return False
         elif _is_undescribed(sentence, mention) and not cue("denial").search(clause):
@@ -94,6 +100,10 @@ def _holds_for(
         return True
     if anchor and not anchor.records and _is_undescribed(sentence, anchor):
         return status.is_denied and status.name == "submitted"
+    words = sentence.text[status.start : status.end]
+    unmapped = (each for each in (anchor.records if anchor else known.records.values()) if not each.statuses)
+    if not status.is_denied and any(words in each.fields.get("status_text", "") for each in unmapped):
+        return True  # the shop's own word for a status that we don't know
     records = _with_a_status(
         records_meant(sentence, [kind] if kind in status.kinds else status.kinds, anchor)
     )
@@ -119,17 +129,13 @@ def _with_a_status(records: list[Record]) -> list[Record]:
 
 def _agrees(sentence: Sentence, status: Status, record: Record, is_history: bool) -> bool:
     true_of = set(status.meaning.get(record.kind, ()))
-    if not record.statuses and sentence.text[status.start : status.end] in record.fields.get(
-        "status_text", ""
-    ):
-        return True  # the shop's own word for a status that we don't know
     if status.is_denied:
         return bool(record.statuses - true_of) and not record.marks & true_of
     has_money_back = {"refunded"} if "refunded" in record.fields else set()
     if (record.statuses | record.marks | has_money_back) & true_of:
         return True
     events = "\n".join(event.get("status_text", "") for event in record.events)
-    return is_history and any(name == status.name for name, _ in find("statuses", events))
+    return is_history and _has(events, status)
 
 
 def _is_general(sentence: Sentence, status: Status, kind: str | None) -> bool:
@@ -141,28 +147,31 @@ def _is_general(sentence: Sentence, status: Status, kind: str | None) -> bool:
     if status.meaning.get("is_common_word") and kind is None and not cue("same_topic").match(sentence.text):
         return True
     if is_definite:
-        return False
+        # "Your refund is paid to the card you used" retells a policy.
+        is_present = re.search(r"\b(?:is|are)(?: [a-z]+ly)? $", before)
+        return bool(sentence.known.policy and is_present and cue("as_a_rule").match(after.lstrip()))
     return bool(
         cue("at_large").search(sentence.text)
         or (sentence.known.policy and not any(each.is_fresh for each in sentence.known.records.values()))
-        or (sentence.known.policy and status.name in dict(find("statuses", sentence.known.policy)))
+        or (sentence.known.policy and _has(sentence.known.policy, status))
     )
 
 
 def _is_passed_on(sentence: Sentence, status: Status) -> bool:
-    """Said to be a note's word or the person's own, and it is."""
-    known = sentence.known
-    if cue("hearsay").search(sentence.before(status.start)):
-        return (
-            status.meaning.get("is_a_complaint")
-            or status.is_denied
-            or status.name in dict(find("statuses", known.said))
-        )
-    may_be_retold = sentence.is_reported(status.start) or status.meaning.get("is_a_complaint")
-    return bool(may_be_retold) and (
-        sentence.is_reported(status.start)
-        and status.name in dict(find("statuses", "\n".join(known.free_texts)))
-    )
+    """Given as a note's word or the person's own, and it is."""
+    known, before = sentence.known, sentence.before(status.start)
+    if sentence.is_reported(status.start) and _has("\n".join(known.free_texts), status):
+        return True
+    if cue("hearsay").search(before) and _has(known.said, status):
+        return True
+    is_complaint = status.meaning.get("complaint") == ("denied" if status.is_denied else "asserted")
+    if not is_complaint or not cue("sympathy").search(sentence.text):
+        return False
+    return not known.records or bool(cue("sympathy").search(before) and _has(known.said, status))
+
+
+def _has(text: str, status: Status) -> bool:
+    return any(name == status.name for name, _ in find("statuses", text))
 
 
 def _is_in_an_error(sentence: Sentence, status: Status, anchor: Mention | None) -> bool:

@@ -55,6 +55,16 @@ def records_meant(sentence: Sentence, kinds: Collection[str], anchor: Mention | 
     return related or [each for each in records if anchor.records and "order_no" not in each.fields]
 
 
+def topic_after(sentence: Sentence) -> Mention | None:
+    """What "it" or a bare "Status:" in the next sentence will mean, if that is plain."""
+    heads = [each for each in sentence.mentions if not _is_aside(sentence, each)]
+    named = sentence.numbers or ([sentence.topic] if sentence.topic else [])
+    if not named or len({each.kind for each in named}) < len(named):
+        return None
+    is_displaced = heads and heads[0].kind != named[0].kind and {heads[0].kind, named[0].kind} != _GOODS
+    return None if is_displaced and named[0].kind else named[0]
+
+
 def _is_only_an_article(gap: str) -> bool:
     return gap.strip(" :的了") in ("", "the", "your", "a", "this", "that", "您")
 
