@@ -11,9 +11,9 @@ _LONGEST_TERM = 6  # in tokens
 _COURTESIES = frozenset({"hello", "thanks", "okay", "politeness"})
 _PAUSES = ([","], ["?"])
 
-# One slip in a word of five letters or more: "refnd" and "retrun" pass, "older" for "order" doesn't.
+# Close enough for a dropped letter ("refnd"), but not for "wanted" to pass as "waited".
 _SHORTEST_TYPO = 5
-_TYPO_LIKENESS = 0.83
+_TYPO_LIKENESS = 0.86
 
 
 class Span(NamedTuple):
@@ -58,5 +58,7 @@ class Lexicon:
             start = end
 
     def _look_up_typo(self, word: str) -> tuple[str, ...]:
-        matches = get_close_matches(word, self._words_by_initial.get(word[0], ()), 1, _TYPO_LIKENESS)
+        candidates = self._words_by_initial.get(word[0], [])
+        jumbled = [term for term in candidates if len(term) == len(word) and sorted(term) == sorted(word)]
+        matches = jumbled or get_close_matches(word, candidates, n=1, cutoff=_TYPO_LIKENESS)
         return self._concepts[matches[0]] if matches else ()
