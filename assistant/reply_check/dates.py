@@ -2,14 +2,14 @@
 
 import re
 from contextlib import suppress
-from datetime import date
+from datetime import date, datetime
 
 from assistant.reply_check.calendar_words import Clock, Day, Length, clocks_in, days_in, lengths_in
 from assistant.reply_check.knowledge import Row
 from assistant.reply_check.sentence import Sentence
 from assistant.reply_check.words import cue, find, table
 
-_ISO = re.compile(r"\d{4}-\d\d-\d\d")
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(?: \d\d:\d\d)?")
 
 When = Day | Clock | Length
 
@@ -122,7 +122,12 @@ def _has_length(sentence: Sentence, length: Length) -> bool:
     if is_supposed and cue("denial").search(clause):
         return True  # "if nothing changes in two days, tell me" promises nothing
     today = known.facts.today
-    if cue("elapsed").search(clause):
+    is_elapsed = cue("elapsed").search(clause) and not cue("is_to_come").search(sentence.before(start))
+    if is_elapsed and re.search("hour|小时", sentence.text[start:end]):
+        moments = _moments(known.text)[:40]
+        hours = ((first - second).total_seconds() / 3600 for first in moments for second in moments)
+        return any(each > 0 and abs(each - float(length.high)) < 1 for each in hours)
+    if is_elapsed:
         recorded = [*_dates(known.text), today]
         gaps = {abs((first - second).days) for first in recorded for second in (today, *recorded[:12])}
         gaps |= {(each - today).days for each in _deadlines(sentence)}
@@ -136,7 +141,10 @@ def _has_length(sentence: Sentence, length: Length) -> bool:
 
 def _is_disowned(sentence: Sentence, position: int) -> bool:
     """Whether the person's own date or wait may be repeated here."""
-    return any(cue(name).search(sentence.clause(position)) for name in ("hearsay", "sympathy", "denial"))
+    clause = sentence.clause(position)
+    if cue("hearsay").search(clause) or cue("denial").search(clause):
+        return True
+    return bool(cue("sympathy").search(sentence.text)) and not cue("forecast").search(clause)
 
 
 def _periods_text(sentence: Sentence) -> str:
@@ -144,8 +152,12 @@ def _periods_text(sentence: Sentence) -> str:
 
 
 def _dates(text: str) -> list[date]:
-    dates = []
+    return list(dict.fromkeys(each.date() for each in _moments(text)))
+
+
+def _moments(text: str) -> list[datetime]:
+    moments = []
     for written in dict.fromkeys(_ISO.findall(text)):
         with suppress(ValueError):
-            dates.append(date.fromisoformat(written))
-    return dates
+            moments.append(datetime.fromisoformat(written))
+    return moments

@@ -7,7 +7,7 @@ from assistant.reply_check.words import HAN, cue
 
 _WORD = re.compile(r"(?<![\w\[])[a-z]{2,}+(?![\d_])", re.ASCII)
 _OTHER_SCRIPT = re.compile("[\u0370-\u1dff\u3040-\u30fa\uac00-\ud7af]+")
-_LOOP = re.compile(r"(.{1,24}?)\1{7}")
+_LOOP = re.compile(r"(.{1,24}?)\1{7,}")
 _SHARED_CHARACTERS = 4
 
 

@@ -24,6 +24,10 @@ class Mention:
     records: tuple[Record, ...] = ()
     number: str | None = None  # with no records, a number that no result describes
 
+    @property
+    def is_goods(self) -> bool:
+        return bool(self.records) and self.number is None
+
 
 class Sentence:
     def __init__(self, shown: str, known: Knowledge, topic: Mention | None = None) -> None:

@@ -84,6 +84,15 @@ def _holds(sentence: Sentence, status: Status, is_dated: bool) -> bool:
     subject = subject_of(sentence, status.start, status.end, status.kinds)
     if not subject.anchors and _is_general(sentence, status, subject.kind):
         return True
+    is_of_another_kind = subject.kind is None and not any(
+        records_meant(sentence, status.kinds, anchor) for anchor in subject.anchors if anchor.records
+    )
+    if (
+        status.meaning.get("is_common_word")
+        and is_of_another_kind
+        and any(a.records for a in subject.anchors)
+    ):
+        return True
     if _is_passed_on(sentence, status):
         return True
     is_history = is_dated or sentence.follows("past", status.start)
@@ -104,16 +113,12 @@ def _holds_for(
     unmapped = (each for each in (anchor.records if anchor else known.records.values()) if not each.statuses)
     if not status.is_denied and any(words in each.fields.get("status_text", "") for each in unmapped):
         return True  # the shop's own word for a status that we don't know
-    records = _with_a_status(
-        records_meant(sentence, [kind] if kind in status.kinds else status.kinds, anchor)
+    records = _candidates(sentence, status, kind, anchor, is_history)
+    verdicts = [_agrees(sentence, status, each, is_history) for each in records]
+    is_said_of_both = (
+        len(records) == 2 and not anchor and cue("both").search(sentence.before(status.start + 1))
     )
-    if kind in ("order", "parcel"):
-        other = "parcel" if kind == "order" else "order"
-        others = _with_a_status(records_meant(sentence, {other} & set(status.kinds), anchor))
-        records = [each for each in records if each.kind in ("order", "parcel")] or others
-        if others and kind == "order" and all(_agrees(sentence, status, each, is_history) for each in others):
-            return True
-    if any(_agrees(sentence, status, each, is_history) for each in records):
+    if all(verdicts) if is_said_of_both else any(verdicts):
         return True
     if status.is_denied:
         # With no refund in sight, "nothing has been refunded" is the safe thing to say.
@@ -121,6 +126,24 @@ def _holds_for(
     actions = "\n".join(known.values("action"))
     is_logged = "logged" in status.meaning and re.search(status.meaning["logged"], actions)
     return bool(is_logged) and (is_history or not records)
+
+
+def _candidates(
+    sentence: Sentence, status: Status, kind: str | None, anchor: Mention | None, is_history: bool
+) -> list[Record]:
+    def of(*kinds: str) -> list[Record]:
+        return _with_a_status(records_meant(sentence, set(kinds) & set(status.kinds), anchor))
+
+    if kind == "parcel":
+        return of("parcel") or of("order")
+    if kind == "order":
+        # An order is what all its parcels are, and is refunded when its refund is paid.
+        parcels = of("parcel")
+        enough = any if status.meaning.get("one_parcel_will_do") else all
+        if parcels and enough(_agrees(sentence, status, each, is_history) for each in parcels):
+            return parcels
+        return (of("order") or parcels) + (of("refund") if status.name == "refunded" else [])
+    return of(kind) if kind else of(*status.kinds)
 
 
 def _with_a_status(records: list[Record]) -> list[Record]:

@@ -9,6 +9,7 @@ _MARK = re.compile(
     rf"""(?P<line>\n)|(?P<open>[“「]|(?<![A-Za-z0-9.!?。,])")|(?P<close>[”」"])"""
     rf"|(?:[。！？]++{_CLOSERS}(?=[\s\S])|(?<![.!?])[.!?]++{_CLOSERS}(?=\s))"
 )
+_MAY_END = re.compile(rf"[\n。！？]|[.!?]{_CLOSERS}\s")
 _NOT_AN_END = re.compile(
     r"(?:\b(?:nos?|mrs?|ms|dr|st|ave|rd|apt|approx|est|vs|ref|qty|e\.g|i\.e|[ap]\.m|u\.s|[a-z]"
     r"|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|mon|tues?|wed|thu|thurs?|fri|sat|sun)"
@@ -45,15 +46,15 @@ class Sentences:
 
     def __init__(self) -> None:
         self._text = ""
+        self._read = (0, False)  # how far it is known to hold no ending, and whether that is in a quotation
 
     def feed(self, fragment: str) -> list[str]:
-        # Only a mark, or the character after one, can complete a sentence.
-        may_end = re.search(r"[\n。！？.!?]", self._text[-6:] + fragment)
+        may_end = _MAY_END.search(self._text[-8:] + fragment)
         self._text += fragment
         sentences = []
         while may_end and (end := self._first_end()):
             sentences.append(self._text[:end])
-            self._text = self._text[end:]
+            self._text, self._read = self._text[end:], (0, False)
         return sentences
 
     def finish(self) -> list[str]:
@@ -61,16 +62,18 @@ class Sentences:
         return [rest.rstrip()] if rest.strip() else []
 
     def _first_end(self) -> int | None:
-        text, is_quoting = self._text, False
-        for mark in _MARK.finditer(text, len(text) - len(text.lstrip())):
+        text, (start, is_quoting) = self._text, self._read
+        for mark in _MARK.finditer(text, start or len(text) - len(text.lstrip())):
             if mark["line"]:
                 return len(text[: mark.start()].rstrip())
             if mark["open"] or mark["close"]:
                 is_quoting = bool(mark["open"]) and not (is_quoting and mark[0] == '"')
-            elif is_quoting and not re.search('["”」]', mark[0]):
                 continue
-            elif not _NOT_AN_END.search(text, max(0, mark.start() - 12), mark.end()):
+            stays_quoting = is_quoting and not re.search('["”」]', mark[0])
+            if not stays_quoting and not _NOT_AN_END.search(text, max(0, mark.start() - 12), mark.end()):
                 return mark.end()
+            is_quoting = stays_quoting
+            self._read = (mark.end(), is_quoting)
         return None
 
 

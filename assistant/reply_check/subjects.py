@@ -28,7 +28,9 @@ def subject_of(sentence: Sentence, start: int, end: int, kinds: Collection[str])
     near = [each for each in before if each.start >= first]
     heads = [each for each in before if not _is_aside(sentence, each)]
     fitting = {*kinds, *(_GOODS if _GOODS & set(kinds) else ())}
-    kind = next((each.kind for each in [*inside, *objects, *heads] if each.kind in fitting), None)
+    # "The kettle" may stand for its order, its refund or its ticket, so it settles only a word about goods.
+    telling = [each for each in [*inside, *objects, *heads] if not each.is_goods or set(kinds) <= _GOODS]
+    kind = next((each.kind for each in telling if each.kind in fitting), None)
 
     named = [each for each in [*inside, *near, *after, *before] if each.records or each.number]
     own = [each for each in named if each.kind == kind and each.number and each.start < start]
@@ -49,10 +51,12 @@ def records_meant(sentence: Sentence, kinds: Collection[str], anchor: Mention | 
     if anchor is None:
         return [each for each in records if each.is_fresh] or records
     if own := [each for each in anchor.records if each.kind in kinds]:
-        return own
+        if not anchor.is_goods:
+            return own
+        records = [each for each in records if each.kind not in _GOODS]
     related = [each for each in records if any(each.is_related(other) for other in anchor.records)]
     # A list of records doesn't say which belongs to which order.
-    return related or [each for each in records if anchor.records and "order_no" not in each.fields]
+    return own + (related or [each for each in records if anchor.records and "order_no" not in each.fields])
 
 
 def topic_after(sentence: Sentence) -> Mention | None:
