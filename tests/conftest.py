@@ -8,8 +8,8 @@ import seed_data
 from assistant.intents import Classifier
 from assistant.manager import Manager
 from assistant.setup import Setup
-from db.database import Database
 from tests.support.chat import Chat
+from tests.support.databases import scratch_database, template_url
 
 
 @pytest.fixture(autouse=True)
@@ -24,28 +24,30 @@ def own_settings(monkeypatch, tmp_path):
     structlog.reset_defaults()
 
 
+@pytest.fixture(scope="session")
+def empty_template(tmp_path_factory):
+    with template_url(tmp_path_factory.mktemp("empty") / "empty.db", lambda database: None) as url:
+        yield url
+
+
 @pytest.fixture
-def database(tmp_path):
-    database = Database.at(tmp_path / "test.db")
-    yield database
-    database.close()
+def database(empty_template, tmp_path):
+    """An empty database of the test's own: SQLite, or PostgreSQL when TEST_POSTGRES_URL is set."""
+    with scratch_database(tmp_path / "test.db", empty_template) as database:
+        yield database
 
 
 @pytest.fixture(scope="session")
-def sample_shop_file(tmp_path_factory):
-    path = tmp_path_factory.mktemp("sample") / "shop.db"
-    database = Database.at(path)
-    seed_data.load(database)
-    database.close()
-    return path
+def sample_shop_template(tmp_path_factory):
+    with template_url(tmp_path_factory.mktemp("sample") / "shop.db", seed_data.load) as url:
+        yield url
 
 
 @pytest.fixture
-def sample_shop(sample_shop_file, tmp_path):
+def sample_shop(sample_shop_template, tmp_path):
     """A database of the test's own, holding the sample shop."""
-    database = Database.at(shutil.copy(sample_shop_file, tmp_path / "shop.db"))
-    yield database
-    database.close()
+    with scratch_database(tmp_path / "shop.db", sample_shop_template) as database:
+        yield database
 
 
 @pytest.fixture(scope="session")
