@@ -13,15 +13,31 @@ from sqlalchemy.orm import Session
 
 from db.migrations import migrate
 
-__all__ = ["Database", "Session"]
+__all__ = ["CannotOpen", "Database", "Session"]
 
 _BUSY_SECONDS = 30
+
+
+class CannotOpen(Exception):
+    """The message says why, and holds no password."""
 
 
 class Database:
     """Opens the database at `url`, creating or migrating it as needed."""
 
     def __init__(self, url: str) -> None:
+        try:
+            self._open(url)
+        except sa.exc.DBAPIError as error:
+            raise CannotOpen(f"Can't open the database {self.engine.url}: {error.orig}") from None
+        except (sa.exc.ArgumentError, ValueError):
+            raise CannotOpen(
+                "The database URL should look like sqlite:///path or postgresql://host/name."
+            ) from None
+        except ModuleNotFoundError as error:
+            raise CannotOpen(f"This database needs the Python package {error.name}. Install it.") from None
+
+    def _open(self, url: str) -> None:
         self.engine = sa.create_engine(
             url,
             json_serializer=partial(json.dumps, ensure_ascii=False),

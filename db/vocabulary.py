@@ -68,6 +68,11 @@ class RefundStatus(StrEnum):
     WITHDRAWN = auto()
 
 
+class Role(StrEnum):
+    AGENT = auto()
+    ADMIN = auto()
+
+
 class Origin(StrEnum):
     IMPORT = auto()
     DESKHAND = auto()

@@ -9,7 +9,7 @@ from db.shop import Shop
 from ui.settings import InvalidSettings, Settings
 
 
-def build_manager(settings: Settings, database: Database, shop: Shop) -> Manager:
+def build_manager(settings: Settings, database: Database, shop: Shop, *, is_public: bool = False) -> Manager:
     provider = settings.provider()
     try:
         classifier = Classifier.load(settings.data_folder() / "cache", settings.examples)

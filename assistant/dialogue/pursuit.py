@@ -43,12 +43,13 @@ class Pursuit:
         if goal.words and goal.words not in draft.arguments and draft.awaiting is None:
             self.fill_words(draft, slots.volunteered_words(draft.intent, request))
         if goal.takes and subject_in(draft) is None and not self._find_subject(draft, goal, request):
-            return None
+            return
         if draft.intent is Intent.REFUND_REQUEST and not self._shape_refund(draft, request):
-            return None
+            return
         if goal.words and goal.words not in draft.arguments:
             self._show_to_model(draft)
-            return self.ask_for_words(draft)
+            self.ask_for_words(draft)
+            return
         call = Call(goal.tool, {**self._plain_arguments(draft, request), **draft.arguments})
         if goal.writes:
             self._show_to_model(draft)
@@ -145,7 +146,7 @@ class Pursuit:
         self._plan.draft = draft.model_copy(update={"awaiting": "record"})
 
     def _shape_refund(self, draft: Draft, request: Request) -> bool:
-        """Sets the type and the lines. Returns False if the rules refuse, before asking for a reason in vain."""
+        """Sets the type and the lines. False if the rules refuse, so that no reason is asked in vain."""
         subject = subject_in(draft)
         order = self.subjects.order_of(subject) if subject else None
         try:

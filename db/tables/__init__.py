@@ -12,7 +12,7 @@ from db.tables.shop import (
     WorkOrder,
     WorkOrderLog,
 )
-from db.tables.sign_in import WebSession
+from db.tables.sign_in import RateCounter, StaffAccount, WebSession
 
 __all__ = [
     "Base",
@@ -23,7 +23,9 @@ __all__ = [
     "OrderLine",
     "PendingAction",
     "PolicySection",
+    "RateCounter",
     "Refund",
+    "StaffAccount",
     "TrackingEvent",
     "Turn",
     "WebSession",

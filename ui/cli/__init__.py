@@ -5,11 +5,22 @@ from typing import Any
 
 import click
 
+from db.database import CannotOpen
 from db.migrations import NewerDatabase
+from db.refusal import Refusal
 from ui.settings import InvalidSettings
 
 # Each command is imported when it is run, so that `chat` doesn't wait for Streamlit.
-_MODULES = {"demo": "web", "chat": "chat", "import": "transfer", "export": "transfer"}
+_MODULES = {
+    "demo": "web",
+    "serve": "web",
+    "chat": "chat",
+    "import": "transfer",
+    "export": "transfer",
+    "staff": "staff",
+    "doctor": "doctor",
+    "backup": "backup",
+}
 
 
 class BadInput(click.ClickException):
@@ -29,8 +40,10 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except (InvalidSettings, NewerDatabase) as error:
+        except (InvalidSettings, CannotOpen, NewerDatabase) as error:
             raise BadInput(str(error)) from None
+        except Refusal as refusal:
+            raise BadInput(refusal.sentence("en")) from None
 
 
 @click.group(cls=_Commands)

@@ -46,6 +46,25 @@ def upgrade() -> None:
     )
     op.create_index("ix_policy_sections_source", "policy_sections", ["source"])
     op.create_table(
+        "rate_counters",
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("count", sa.Integer(), nullable=False),
+        sa.Column("resets_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("key", name="pk_rate_counters"),
+    )
+    op.create_index("ix_rate_counters_resets_at", "rate_counters", ["resets_at"])
+    op.create_table(
+        "staff",
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("password_hash", sa.Text(), nullable=True),
+        sa.Column("role", sa.String(32), nullable=False),
+        sa.Column("is_disabled", sa.Boolean(), nullable=False),
+        sa.Column("last_seen_at", sa.DateTime(), nullable=True),
+        sa.PrimaryKeyConstraint("key", name="pk_staff"),
+        sa.UniqueConstraint("name", name="uq_staff_name"),
+    )
+    op.create_table(
         "tracking_events",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("tracking_no", sa.Text(), nullable=False),

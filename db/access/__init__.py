@@ -1,0 +1,1 @@
+"""Who may come in: staff accounts, guests, web sessions and rate limits."""

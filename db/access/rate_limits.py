@@ -1,0 +1,44 @@
+"""Rate limits, counted in the database so that they hold across restarts and processes."""
+
+import hashlib
+from dataclasses import dataclass
+from datetime import timedelta
+from math import ceil
+
+from sqlalchemy import delete, update
+from sqlalchemy.dialects import postgresql, sqlite
+
+from db.database import Session
+from db.refusal import Refusal
+from db.tables import RateCounter
+from db.tables.base import now
+
+
+@dataclass(frozen=True)
+class RateLimit:
+    name: str
+    most: int
+    period: timedelta
+    refusal: str = "too_many_attempts"
+
+    def spend(self, session: Session, who: str) -> None:
+        """Raises a refusal that says how long to wait, once `who` has used the period's allowance."""
+        session.execute(delete(RateCounter).where(RateCounter.resets_at <= now()))
+        dialect = sqlite if session.get_bind().dialect.name == "sqlite" else postgresql
+        count, resets_at = session.execute(
+            dialect.insert(RateCounter)
+            .values(key=self._key(who), count=1, resets_at=now() + self.period)
+            .on_conflict_do_update(index_elements=[RateCounter.key], set_={"count": RateCounter.count + 1})
+            .returning(RateCounter.count, RateCounter.resets_at)
+        ).one()
+        if count > self.most:
+            raise Refusal(
+                self.refusal, limit=self.most, minutes=max(ceil((resets_at - now()).total_seconds() / 60), 1)
+            )
+
+    def give_back(self, session: Session, who: str) -> None:
+        counter = RateCounter.key == self._key(who)
+        session.execute(update(RateCounter).where(counter).values(count=RateCounter.count - 1))
+
+    def _key(self, who: str) -> str:
+        return hashlib.sha256(f"{self.name}:{who}".encode(errors="replace")).hexdigest()[:32]

@@ -1,0 +1,27 @@
+"""`deskhand backup`."""
+
+from datetime import datetime
+from pathlib import Path
+
+import click
+
+from db.backup import back_up
+from ui.cli import BadInput
+from ui.settings import load_settings
+
+
+@click.command()
+@click.argument("target", type=click.Path(path_type=Path), default=".")
+def backup_command(target: Path) -> None:
+    """Copy the database to a new file, or into a folder. Safe while serving."""
+    settings = load_settings()
+    database = settings.open_database()
+    if not database.is_sqlite:
+        raise BadInput("This command copies SQLite databases. For PostgreSQL, use pg_dump.")
+    if target.is_dir():
+        target /= f"deskhand-{datetime.now(settings.timezone):%Y%m%d-%H%M%S}.db"
+    try:
+        back_up(database, target)
+    except OSError as error:
+        raise BadInput(f"Can't write {target}: {error.strerror}.") from None
+    click.echo(target)

@@ -1,0 +1,1 @@
+"""The web app: sign-in pages, and the Streamlit pages behind them."""
