@@ -17,7 +17,9 @@ from assistant.intents.weights import Weights
 
 log = structlog.get_logger()
 
+_OWN_EXAMPLE_WEIGHT = 5  # so that an operator's few lines are heard among the thousands shipped
 _THRESHOLD = 0.5
+_REFUND_THRESHOLD = 0.65  # starting a refund that nobody asked for is the costliest mistake
 _SHARPNESS = 2.0  # turns margins into probabilities; fitted by cross-validation on the examples
 _SAME_LABEL = np.array([[one.label == other.label for other in LEARNED] for one in LEARNED], np.float64)
 
@@ -42,8 +44,9 @@ class Classifier:
     @classmethod
     def load(cls, cache_folder: Path, own_examples: Path | None = None) -> Self:
         """Use the cached weights for these examples, training them first if there are none."""
-        sources = [*shipped_files(), *([own_examples] if own_examples else [])]
-        examples = [example for file in sources for example in read_examples(file)]
+        examples = [example for file in shipped_files() for example in read_examples(file)]
+        if own_examples:
+            examples += read_examples(own_examples) * _OWN_EXAMPLE_WEIGHT
         concepts = read_concepts()
         lexicon = Lexicon(concepts)
         path = cache_folder / f"intents-{_fingerprint(examples, concepts)}.npz"
@@ -70,7 +73,8 @@ class Classifier:
         others = [index for index in np.argsort(-of_intent) if index != best]
         ranked = tuple(LEARNED[index] for index in (best, *others[:2]))
         confidence = min(float(of_label[best]), 1.0)
-        return Guess(ranked[0] if confidence >= _THRESHOLD else Intent.UNSURE, confidence, ranked)
+        needed = _REFUND_THRESHOLD if ranked[0] is Intent.REFUND_REQUEST else _THRESHOLD
+        return Guess(ranked[0] if confidence >= needed else Intent.UNSURE, confidence, ranked)
 
 
 def _fingerprint(*data: object) -> str:

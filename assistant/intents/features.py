@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Iterable, Iterator
-from itertools import combinations, pairwise
+from itertools import combinations, groupby, pairwise
 
 from assistant.intents.lexicon import Span
 
@@ -22,6 +22,7 @@ def vectorize(spans: list[Span]) -> Vector:
         ("spelling", 0.25, set(_spellings(tokens))),
         ("concept", 0.6, set(concepts)),
         ("concept pair", 0.35, set(_concept_pairs(concepts))),
+        ("closing concept", 0.35, _closing_concepts(spans)),
         ("outline", 0.35, set(_neighbours(outline))),
         ("shape", 0.2, set(_shape(spans))),
     )
@@ -51,6 +52,12 @@ def _concept_pairs(concepts: list[str]) -> Iterator[str]:
         for second in concepts[index : index + _CONCEPT_WINDOW]:
             yield f"{first}>{second}"
     yield from map("&".join, combinations(sorted(set(concepts)), 2))
+
+
+def _closing_concepts(spans: list[Span]) -> set[str]:
+    """The last clause tends to hold the request, and those before it the story."""
+    clauses = [list(run) for is_pause, run in groupby(spans, lambda span: span.is_pause) if not is_pause]
+    return {concept for clause in clauses[-1:] for span in clause for concept in span.concepts}
 
 
 def _shape(spans: list[Span]) -> Iterator[str]:

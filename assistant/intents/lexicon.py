@@ -9,7 +9,6 @@ from assistant.intents.wording import tokenize
 
 _LONGEST_TERM = 6  # in tokens
 _COURTESIES = frozenset({"hello", "thanks", "okay", "politeness"})
-_PAUSES = ([","], ["?"])
 
 # Close enough for a dropped letter ("refnd"), but not for "wanted" to pass as "waited".
 _SHORTEST_TYPO = 5
@@ -19,6 +18,10 @@ _TYPO_LIKENESS = 0.86
 class Span(NamedTuple):
     tokens: list[str]
     concepts: tuple[str, ...]  # empty for a token that the lexicon doesn't list
+
+    @property
+    def is_pause(self) -> bool:
+        return self.tokens in ([","], ["?"])
 
 
 class Lexicon:
@@ -38,10 +41,10 @@ class Lexicon:
         """The message in spans, without its courtesies unless it has little else to say."""
         spans = list(self._split(tokenize(text)))
         rest = [span for span in spans if _COURTESIES.isdisjoint(span.concepts)]
-        words = [span for span in rest if span.tokens not in _PAUSES]
+        words = [span for span in rest if not span.is_pause]
         if len(words) < 4 and all(span.concepts in ((), ("question",)) for span in words):
             return spans
-        while rest[0].tokens in _PAUSES:
+        while rest[0].is_pause:
             del rest[0]
         return rest[:-1] if rest[-1].tokens == [","] else rest
 

@@ -22,7 +22,7 @@ class Weights:
         hashes = np.fromiter(vector, np.uint32)
         rows = np.searchsorted(self.features, hashes) % len(self.features)
         values = np.fromiter(vector.values(), np.float64) * (self.features[rows] == hashes)
-        return values @ self.table[rows] + self.bias
+        return np.add(values @ self.table[rows], self.bias, dtype=np.float64)
 
     @classmethod
     def read(cls, path: Path) -> Self | None:

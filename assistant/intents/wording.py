@@ -21,7 +21,10 @@ _STAND_INS = (
     (re.compile(r"\[(?:phone|email|address|name)_\d+\]|[\w.+-]{1,64}@[a-z0-9.-]+", re.ASCII), " xcontact "),
     (re.compile(r"(?<![a-z0-9])wo-?\d{3,}"), " xticket "),
     (re.compile(r"(?<![a-z0-9])rf-?\d{3,}"), " xrefund "),
-    (re.compile(r"(?<![a-z0-9])(?:\d?[a-z]{1,4}-?)?\d{3}(?:-?[a-z]{0,2}\d)+(?:[a-z]{1,2}\b)?"), " xnumber "),
+    (
+        re.compile(r"(?<![a-z0-9])(?:\d?[a-z]{1,4}-?)?\d{3}(?:-?[a-z]{0,2}\d)+(?:[a-z]{1,2}(?![a-z]))?"),
+        " xnumber ",
+    ),
     (re.compile(r"\d+(?:\.\d+)?"), " 0 "),
 )
 _TOKEN = re.compile(rf"[{HAN}]|[a-z]+|[0?]|[,.!;。\n]+")
