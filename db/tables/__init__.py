@@ -1,7 +1,7 @@
 """Every table. Importing this package completes `Base.metadata`."""
 
 from db.tables.base import Base
-from db.tables.chat import Conversation, Handoff, PendingAction, Turn
+from db.tables.chat import Conversation, Handoff, Notification, PendingAction, Photo, Turn
 from db.tables.shop import (
     CustomerProfile,
     Order,
@@ -19,6 +19,8 @@ __all__ = [
     "Conversation",
     "CustomerProfile",
     "Handoff",
+    "Notification",
+    "Photo",
     "Order",
     "OrderLine",
     "PendingAction",

@@ -37,7 +37,10 @@ class Conversation(Base):
 
 
 class Turn(Base):
-    """A message and its answer. `trace` is masked; the other columns are for the owner's screen."""
+    """A message and its answer, or with no `text` a notice or a reply from staff.
+
+    `trace` is masked; the other columns are for the owner's screen.
+    """
 
     __tablename__ = "turns"
     __table_args__ = (Index(None, "conversation_id", "id"), Index(None, "conversation_id", "finished_at"))
@@ -54,6 +57,14 @@ class Turn(Base):
     choices: Mapped[list[str]] = mapped_column(default=list)
     shown_action_id: Mapped[str | None]  # the confirmation card that the answer ends with
     trace: Mapped[Json] = mapped_column(default=dict)
+    photo_ids: Mapped[list[str]] = mapped_column(default=list)
+    author: Mapped[str | None]  # the member of staff who wrote the reply
+    rating: Mapped[int | None] = mapped_column(index=True)  # 1 or -1
+    # Copied out of the trace, for filters and totals.
+    has_failed: Mapped[bool] = mapped_column(default=False, index=True)
+    is_unanswered: Mapped[bool] = mapped_column(default=False, index=True)
+    model_calls: Mapped[int] = mapped_column(default=0)
+    tokens: Mapped[int] = mapped_column(default=0)
     created_at: Mapped[datetime] = mapped_column(default=now, index=True)
     finished_at: Mapped[datetime | None]
 
@@ -80,5 +91,33 @@ class Handoff(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     conversation_id: Mapped[str] = mapped_column(ForeignKey("conversations.id"), index=True)
     summary: Mapped[str]
+    work_order_id: Mapped[int | None] = mapped_column(ForeignKey("work_orders.id"))  # if no one was online
+    active_at: Mapped[datetime | None]  # when whoever holds the conversation claimed it or last wrote
     created_at: Mapped[datetime] = mapped_column(default=now)
     closed_at: Mapped[datetime | None]
+
+
+class Photo(Base):
+    """Sent in a conversation. It waits there until there is a work order or a refund to attach it to."""
+
+    __tablename__ = "photos"
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    conversation_id: Mapped[str] = mapped_column(ForeignKey("conversations.id"), index=True)
+    work_order_id: Mapped[int | None] = mapped_column(ForeignKey("work_orders.id"), index=True)
+    refund_id: Mapped[int | None] = mapped_column(ForeignKey("refunds.id"), index=True)
+    jpeg: Mapped[bytes] = mapped_column(deferred=True)
+    created_at: Mapped[datetime] = mapped_column(default=now)
+
+
+class Notification(Base):
+    """The outbox. A row is written with the change it announces, and deleted once every target has it."""
+
+    __tablename__ = "notifications"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    event: Mapped[str]
+    number: Mapped[str]
+    delivered_to: Mapped[list[str]] = mapped_column(default=list)  # hashes of the targets' URLs
+    attempts: Mapped[int] = mapped_column(default=0)
+    due_at: Mapped[datetime] = mapped_column(default=now, index=True)

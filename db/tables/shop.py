@@ -135,6 +135,7 @@ class Refund(Base):
     key: Mapped[str] = mapped_column(unique=True)
     order_id: Mapped[int | None] = mapped_column(ForeignKey("orders.id"), index=True)
     work_order_id: Mapped[int | None] = mapped_column(ForeignKey("work_orders.id"), index=True)
+    conversation_id: Mapped[str | None] = mapped_column(ForeignKey("conversations.id"))  # where it was asked
     refund_type: Mapped[RefundType | None]
     status: Mapped[RefundStatus | None] = mapped_column(index=True)
     status_text: Mapped[str | None]

@@ -34,6 +34,17 @@ def upgrade() -> None:
     op.create_index("ix_customers_email", "customers", ["email"])
     op.create_index("ix_customers_name", "customers", ["name"])
     op.create_table(
+        "notifications",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("event", sa.Text(), nullable=False),
+        sa.Column("number", sa.Text(), nullable=False),
+        sa.Column("delivered_to", sa.JSON(), nullable=False),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("due_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_notifications"),
+    )
+    op.create_index("ix_notifications_due_at", "notifications", ["due_at"])
+    op.create_table(
         "policy_sections",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("source", sa.Text(), nullable=False),
@@ -87,27 +98,6 @@ def upgrade() -> None:
     )
     op.create_index("ix_web_sessions_expires_at", "web_sessions", ["expires_at"])
     op.create_index("ix_web_sessions_principal", "web_sessions", ["principal"])
-    op.create_table(
-        "handoffs",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("conversation_id", sa.Text(), nullable=False),
-        sa.Column("summary", sa.Text(), nullable=False),
-        sa.Column("created_at", sa.DateTime(), nullable=False),
-        sa.Column("closed_at", sa.DateTime(), nullable=True),
-        sa.ForeignKeyConstraint(
-            ["conversation_id"], ["conversations.id"], name="fk_handoffs_conversation_id"
-        ),
-        sa.PrimaryKeyConstraint("id", name="pk_handoffs"),
-    )
-    op.create_index("ix_handoffs_conversation_id", "handoffs", ["conversation_id"])
-    op.create_index(
-        "one_open_handoff",
-        "handoffs",
-        ["conversation_id"],
-        unique=True,
-        sqlite_where=sa.text("closed_at IS NULL"),
-        postgresql_where=sa.text("closed_at IS NULL"),
-    )
     op.create_table(
         "orders",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -173,6 +163,13 @@ def upgrade() -> None:
         sa.Column("choices", sa.JSON(), nullable=False),
         sa.Column("shown_action_id", sa.Text(), nullable=True),
         sa.Column("trace", sa.JSON(), nullable=False),
+        sa.Column("photo_ids", sa.JSON(), nullable=False),
+        sa.Column("author", sa.Text(), nullable=True),
+        sa.Column("rating", sa.Integer(), nullable=True),
+        sa.Column("has_failed", sa.Boolean(), nullable=False),
+        sa.Column("is_unanswered", sa.Boolean(), nullable=False),
+        sa.Column("model_calls", sa.Integer(), nullable=False),
+        sa.Column("tokens", sa.Integer(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.Column("finished_at", sa.DateTime(), nullable=True),
         sa.ForeignKeyConstraint(["conversation_id"], ["conversations.id"], name="fk_turns_conversation_id"),
@@ -181,6 +178,9 @@ def upgrade() -> None:
     op.create_index("ix_turns_conversation_id_finished_at", "turns", ["conversation_id", "finished_at"])
     op.create_index("ix_turns_conversation_id_id", "turns", ["conversation_id", "id"])
     op.create_index("ix_turns_created_at", "turns", ["created_at"])
+    op.create_index("ix_turns_has_failed", "turns", ["has_failed"])
+    op.create_index("ix_turns_is_unanswered", "turns", ["is_unanswered"])
+    op.create_index("ix_turns_rating", "turns", ["rating"])
     op.create_table(
         "order_lines",
         sa.Column("order_id", sa.Integer(), nullable=False),
@@ -231,12 +231,37 @@ def upgrade() -> None:
         "ix_work_orders_status_priority_created_at", "work_orders", ["status", "priority", "created_at"]
     )
     op.create_table(
+        "handoffs",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("conversation_id", sa.Text(), nullable=False),
+        sa.Column("summary", sa.Text(), nullable=False),
+        sa.Column("work_order_id", sa.Integer(), nullable=True),
+        sa.Column("active_at", sa.DateTime(), nullable=True),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("closed_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["conversation_id"], ["conversations.id"], name="fk_handoffs_conversation_id"
+        ),
+        sa.ForeignKeyConstraint(["work_order_id"], ["work_orders.id"], name="fk_handoffs_work_order_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_handoffs"),
+    )
+    op.create_index("ix_handoffs_conversation_id", "handoffs", ["conversation_id"])
+    op.create_index(
+        "one_open_handoff",
+        "handoffs",
+        ["conversation_id"],
+        unique=True,
+        sqlite_where=sa.text("closed_at IS NULL"),
+        postgresql_where=sa.text("closed_at IS NULL"),
+    )
+    op.create_table(
         "refunds",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("refund_no", sa.Text(), nullable=False),
         sa.Column("key", sa.Text(), nullable=False),
         sa.Column("order_id", sa.Integer(), nullable=True),
         sa.Column("work_order_id", sa.Integer(), nullable=True),
+        sa.Column("conversation_id", sa.Text(), nullable=True),
         sa.Column("refund_type", sa.String(32), nullable=True),
         sa.Column("status", sa.String(32), nullable=True),
         sa.Column("status_text", sa.Text(), nullable=True),
@@ -252,6 +277,7 @@ def upgrade() -> None:
         sa.Column("created_at", sa.DateTime(), nullable=True),
         sa.Column("paid_at", sa.DateTime(), nullable=True),
         sa.Column("updated_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["conversation_id"], ["conversations.id"], name="fk_refunds_conversation_id"),
         sa.ForeignKeyConstraint(["order_id"], ["orders.id"], name="fk_refunds_order_id"),
         sa.ForeignKeyConstraint(["work_order_id"], ["work_orders.id"], name="fk_refunds_work_order_id"),
         sa.PrimaryKeyConstraint("id", name="pk_refunds"),
@@ -285,3 +311,19 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_work_order_logs"),
     )
     op.create_index("ix_work_order_logs_work_order_id", "work_order_logs", ["work_order_id"])
+    op.create_table(
+        "photos",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("conversation_id", sa.Text(), nullable=False),
+        sa.Column("work_order_id", sa.Integer(), nullable=True),
+        sa.Column("refund_id", sa.Integer(), nullable=True),
+        sa.Column("jpeg", sa.LargeBinary(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["conversation_id"], ["conversations.id"], name="fk_photos_conversation_id"),
+        sa.ForeignKeyConstraint(["refund_id"], ["refunds.id"], name="fk_photos_refund_id"),
+        sa.ForeignKeyConstraint(["work_order_id"], ["work_orders.id"], name="fk_photos_work_order_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_photos"),
+    )
+    op.create_index("ix_photos_conversation_id", "photos", ["conversation_id"])
+    op.create_index("ix_photos_refund_id", "photos", ["refund_id"])
+    op.create_index("ix_photos_work_order_id", "photos", ["work_order_id"])
