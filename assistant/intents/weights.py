@@ -22,7 +22,7 @@ class Weights:
         hashes = np.fromiter(vector, np.uint32)
         rows = np.searchsorted(self.features, hashes) % len(self.features)
         values = np.fromiter(vector.values(), np.float64) * (self.features[rows] == hashes)
-        return np.add(values @ self.table[rows], self.bias, dtype=np.float64)
+        return np.asarray(values @ self.table[rows] + self.bias)
 
     @classmethod
     def read(cls, path: Path) -> Self | None:
