@@ -7,8 +7,9 @@ from contextlib import contextmanager
 
 import structlog
 
+from db import leases
 from db.database import Database
-from db.leases import LEASE_TIME, Lease, renew_leases
+from db.leases import Lease
 
 log = structlog.get_logger()
 
@@ -35,14 +36,14 @@ class Heartbeat:
 
     def _beat(self) -> None:
         while True:
-            time.sleep(LEASE_TIME.total_seconds() / 4)
+            time.sleep(leases.LEASE_TIME.total_seconds() / 4)
             with self._lock:
-                leases = list(self._leases.values())
-                if not leases:
+                held = list(self._leases.values())
+                if not held:
                     self._is_beating = False
                     return
             try:
                 with self._database.write() as session:
-                    renew_leases(session, leases)
+                    leases.renew_leases(session, held)
             except Exception as error:  # the next beat tries again
                 log.warning("lease_not_renewed", error=type(error).__name__)

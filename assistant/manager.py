@@ -1,18 +1,15 @@
 """The conversation manager: takes messages, and answers each conversation's in order, one at a time."""
 
 import time
-import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-
-import structlog
 
 from assistant.answer import Answer
 from assistant.events import Done, Event
 from assistant.heartbeat import Heartbeat
 from assistant.setup import Setup
-from assistant.turn.runner import TurnRunner
+from assistant.turn.runner import run_turn
 from db import conversations
 from db.actions import get_actions
 from db.database import Session
@@ -24,10 +21,7 @@ from db.tables.chat import Button
 from prompts import say
 from tools.arguments import storable
 
-log = structlog.get_logger()
-
 MAX_MESSAGE_LENGTH = 4000
-_MAX_ATTEMPTS = 3
 _POLL_SECONDS = 0.05
 
 
@@ -38,7 +32,6 @@ class Receipt:
     principal: Principal
     conversation_id: str
     turn_id: int
-    lease: Lease | None = None  # taken along with the message, when the conversation was idle
 
 
 class Manager:
@@ -66,29 +59,29 @@ class Manager:
             if button:
                 text = say(conversation.language, f"dialogue.{button}_button")
             turn = conversations.add_turn(session, conversation, text, button, seen_action_id)
-            return Receipt(principal, conversation_id, turn.id, lease_next_turn(session, conversation_id))
+            return Receipt(principal, conversation_id, turn.id)
 
     def follow(self, receipt: Receipt) -> Iterator[Event]:
-        """Yields the message's events, ending with Done. Earlier unanswered messages are answered first."""
-        lease = receipt.lease
+        """Yields the message's events, ending with Done. Earlier unanswered messages are answered first.
+
+        Any number of followers may share a receipt. One runs the turn, and the others get only Done.
+        """
         while True:
-            if lease:
-                with suppress(LeaseLost), self._heartbeat.keeping(lease):
-                    for event in self._run(lease):
-                        if lease.turn.id == receipt.turn_id:
-                            yield event
-                    if lease.turn.id == receipt.turn_id:
-                        return
             with self._database.read() as session:
                 conversation = conversations.get_conversation(
                     session, receipt.principal, receipt.conversation_id
                 )
-                turn = conversations.finished_turn(session, conversation, receipt.turn_id)
-                answers = _answers(session, conversation, [turn] if turn else [])
-            if answers:
-                yield Done(answers[0])
-                return
-            lease = self._lease_or_wait(conversation)
+                turn = conversations.get_turn(session, conversation, receipt.turn_id)
+                if turn.finished_at:
+                    [answer] = _answers(session, conversation, [turn])
+                    break
+            if lease := self._lease_or_wait(conversation, turn):
+                is_own = lease.turn.id == turn.id
+                with suppress(LeaseLost), self._heartbeat.keeping(lease):
+                    yield from (event for event in run_turn(self.setup, lease) if is_own)
+                    if is_own:
+                        return
+        yield Done(answer)
 
     def ask(
         self,
@@ -111,29 +104,12 @@ class Manager:
         with self._database.read() as session:
             return conversations.list_conversations(session, principal)
 
-    def _lease_or_wait(self, conversation: Conversation) -> Lease | None:
+    def _lease_or_wait(self, conversation: Conversation, turn: Turn) -> Lease | None:
         if is_leased(conversation):
             time.sleep(_POLL_SECONDS)
             return None
         with self._database.write() as session:
-            return lease_next_turn(session, conversation.id)
-
-    def _run(self, lease: Lease) -> Iterator[Event]:
-        runner = TurnRunner(self.setup, lease)
-        if lease.turn.attempts > _MAX_ATTEMPTS:  # it keeps killing whoever runs it
-            yield from runner.give_up()
-            return
-        try:
-            yield from runner.run()
-        except LeaseLost:
-            raise
-        except Exception:
-            log.error(
-                "turn_failed",
-                conversation=lease.conversation.id,
-                error=runner.masker.mask(traceback.format_exc()),
-            )
-            yield from runner.give_up()
+            return lease_next_turn(session, conversation.id, up_to=turn.id)
 
 
 def checked_text(text: str) -> str:

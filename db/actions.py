@@ -37,10 +37,18 @@ def get_actions(
     return {action.id: action for action in session.scalars(query)} if ids else {}
 
 
+def get_action(session: Session, conversation: Conversation, action_id: str | None) -> PendingAction | None:
+    return get_actions(session, conversation, [action_id]).get(action_id) if action_id else None
+
+
 def propose_action(
     session: Session, conversation: Conversation, tool: str, arguments: Json, details: Json, language: str
 ) -> PendingAction:
     """Replaces the one that was waiting, so that a yes to the old card can't confirm new details."""
+    same = waiting_action(session, conversation)
+    if same and (same.tool, same.arguments, same.details) == (tool, arguments, details):
+        same.expires_at = now() + ACTION_LIFETIME
+        return same
     drop_action(session, conversation)
     action = PendingAction(
         id=secrets.token_hex(12),

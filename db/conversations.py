@@ -58,9 +58,9 @@ def latest_turns(
     return list(session.scalars(query.order_by(Turn.id.desc()).limit(limit)))[::-1]
 
 
-def finished_turn(session: Session, conversation: Conversation, turn_id: int) -> Turn | None:
-    return session.scalar(
-        select(Turn).where(
-            Turn.id == turn_id, Turn.conversation_id == conversation.id, Turn.finished_at.is_not(None)
-        )
-    )
+def get_turn(session: Session, conversation: Conversation, turn_id: int) -> Turn:
+    if turn := session.scalar(
+        select(Turn).where(Turn.id == turn_id, Turn.conversation_id == conversation.id)
+    ):
+        return turn
+    raise Refusal("no_such_conversation")

@@ -14,7 +14,7 @@ from sqlalchemy import or_, select, update
 
 from db.database import Session
 from db.tables import Conversation, Turn
-from db.tables.base import now
+from db.tables.base import Json, now
 
 LEASE_TIME = timedelta(seconds=6)
 
@@ -34,8 +34,8 @@ def is_leased(conversation: Conversation) -> bool:
     return conversation.lease_until is not None and conversation.lease_until > now()
 
 
-def lease_next_turn(session: Session, conversation_id: str) -> Lease | None:
-    """The oldest unfinished turn, unless there is none or another worker is busy."""
+def lease_next_turn(session: Session, conversation_id: str, up_to: int) -> Lease | None:
+    """The oldest unfinished turn, unless another worker is busy or turn `up_to` is already finished."""
     token = secrets.token_hex(8)
     is_free = or_(Conversation.lease_until.is_(None), Conversation.lease_until <= now())
     conversation = session.scalar(
@@ -46,8 +46,8 @@ def lease_next_turn(session: Session, conversation_id: str) -> Lease | None:
     )
     if conversation is None:
         return None
-    unfinished = select(Turn).where(Turn.conversation_id == conversation_id, Turn.finished_at.is_(None))
-    turn = session.scalar(unfinished.order_by(Turn.id).limit(1))
+    unfinished = (Turn.conversation_id == conversation_id, Turn.finished_at.is_(None), Turn.id <= up_to)
+    turn = session.scalar(select(Turn).where(*unfinished).order_by(Turn.id).limit(1))
     if turn is None:
         revoke_lease(conversation)
         return None
@@ -63,19 +63,41 @@ def renew_leases(session: Session, leases: Collection[Lease]) -> None:
     session.execute(update(Conversation).where(*held).values(lease_until=now() + LEASE_TIME))
 
 
-def update_conversation(session: Session, lease: Lease, **columns: object) -> None:
-    """Raises LeaseLost unless the lease is still held, which rolls back the whole transaction."""
+def revoke_lease(conversation: Conversation) -> None:
+    conversation.lease_token = conversation.lease_until = None
+
+
+def check_lease(session: Session, lease: Lease) -> None:
+    """Raises LeaseLost, without taking a lock."""
+    token = select(Conversation.lease_token).where(Conversation.id == lease.conversation.id)
+    if session.scalar(token) != lease.token:
+        raise LeaseLost
+
+
+def lock_lease(session: Session, lease: Lease) -> None:
+    """Raises LeaseLost, or else keeps everyone from taking the lease until the transaction ends."""
+    _update_conversation(session, lease)
+
+
+def save_turn(session: Session, lease: Lease, **columns: object) -> None:
+    lock_lease(session, lease)
+    _update_turn(session, lease, **columns)
+
+
+def finish_turn(session: Session, lease: Lease, *, memory: Json, language: str, **columns: object) -> None:
+    """Stores the answer and gives the lease up."""
+    _update_conversation(session, lease, memory=memory, language=language, lease_token=None, lease_until=None)
+    _update_turn(session, lease, finished_at=now(), **columns)
+
+
+def _update_conversation(session: Session, lease: Lease, **columns: object) -> None:
     still_held = (Conversation.id == lease.conversation.id, Conversation.lease_token == lease.token)
     change = update(Conversation).where(*still_held).values({"updated_at": now(), **columns})
     if session.connection().execute(change).rowcount == 0:
         raise LeaseLost
 
 
-def update_turn(session: Session, lease: Lease, **columns: object) -> None:
+def _update_turn(session: Session, lease: Lease, **columns: object) -> None:
     session.connection().execute(update(Turn).where(Turn.id == lease.turn.id).values(columns))
     for column, value in columns.items():
         setattr(lease.turn, column, value)
-
-
-def revoke_lease(conversation: Conversation) -> None:
-    conversation.lease_token = conversation.lease_until = None

@@ -18,12 +18,14 @@ class History:
             number for turn in turns for card in turn.cards for _, number in Card(**card).numbers()
         ]
         self._last_reply, self._choices = (turns[-1].reply, turns[-1].choices) if turns else ("", [])
-        self.last_question = self._last_reply if self._last_reply.endswith(("?", "？")) else ""
-        traces = (Trace.model_validate(turn.trace) for turn in turns)
-        # A provider that refused a message would refuse every later request that held it.
-        self.traces = [
-            trace for trace in traces if trace.input and trace.reply and trace.fallback != "moderation"
-        ]
+        self.last_question = self._last_reply if is_question(self._last_reply) else ""
+        self.traces: list[Trace] = []
+        for trace in (Trace.model_validate(turn.trace) for turn in turns):
+            if trace.fallback == "moderation":
+                # The provider doesn't say which part it refused, and would refuse any request that held it.
+                self.traces.clear()
+            elif trace.input and trace.reply:
+                self.traces.append(trace)
 
     def spelled_out(self, text: str) -> str:
         """A bare "2" after a numbered list of choices means the second."""
@@ -56,6 +58,10 @@ def completed_calls(steps: Sequence[Step], id_prefix: str) -> list[Message]:
 
 def results_of(calls: Sequence[ToolCall], steps: Sequence[Step]) -> list[Message]:
     return [ToolMessage(call.id, compact_json(step.result)) for call, step in zip(calls, steps, strict=True)]
+
+
+def is_question(reply: str) -> bool:
+    return reply.rstrip().endswith(("?", "？"))
 
 
 def compact_json(value: object) -> str:

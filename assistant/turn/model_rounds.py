@@ -1,35 +1,37 @@
 """A model's part of a turn: rounds of tool calls, then a reply that is checked a sentence at a time."""
 
+import traceback
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+import structlog
+
 from assistant.events import Event, ToolStarted
 from assistant.models.interface import (
     AssistantMessage,
-    Message,
     Model,
+    ModelFailure,
     Request,
     ToolCall,
     ToolSpec,
     UserMessage,
 )
 from assistant.reply_check import Facts, ReplyCheck, leaked_calls
-from assistant.turn.history import History, completed_calls, results_of
-from assistant.turn.transcript import Transcript
+from assistant.turn.history import completed_calls, results_of
+from assistant.turn.state import TurnState
+from db.leases import LeaseLost, check_lease
 from db.principals import Staff
 from prompts import say
 from tools.arguments import BadCall, storable
-from tools.dispatch import Dispatcher, Outcome
 from tools.registry import tools_for
-from tools.tool import Area
+
+log = structlog.get_logger()
 
 MAX_ROUNDS = 4
-_MAX_CALLS_A_ROUND = 8
-
-_readers = ThreadPoolExecutor(max_workers=16, thread_name_prefix="deskhand-read")
+MAX_CALLS_A_ROUND = 8
 
 
 @dataclass(frozen=True)
@@ -38,95 +40,132 @@ class Ending:
     states_facts: bool = False
 
 
-class ModelRounds:
-    def __init__(
-        self, model: Model, dispatcher: Dispatcher, transcript: Transcript, history: History
-    ) -> None:
-        self._model = model
-        self._dispatcher = dispatcher
-        self._transcript = transcript
-        self._history = history
-
-    def run(self, area: Area, deadline: float) -> Generator[Event, None, Ending]:
-        """Raises ModelFailure if the provider fails."""
-        dispatcher, trace = self._dispatcher, self._transcript.trace
-        system = say(
-            "en", "system.prompt", shop=dispatcher.shop.name, is_staff=isinstance(dispatcher.principal, Staff)
+def ask(turn: TurnState, model: Model) -> Generator[Event, None, Ending]:
+    """However the model fails, this returns, so that the built-in model can take over."""
+    trace, detail = turn.transcript.trace, ""
+    try:
+        ending = yield from _rounds(turn, model)
+        trace.guards += [ending.fault] if ending.fault else []
+    except LeaseLost:
+        raise
+    except ModelFailure as failure:
+        ending, detail = Ending(failure.cause), str(failure)
+    except Exception:
+        ending, detail = Ending("error"), traceback.format_exc()
+    if ending.fault:
+        detail = turn.transcript.masker.mask(detail)
+        log.warning(
+            "model_failed", conversation=turn.lease.conversation.id, cause=ending.fault, detail=detail
         )
-        offered = tools_for(dispatcher.tools, dispatcher.principal, area)
-        specs = [ToolSpec(each.name, each.description, each.schema) for each in offered]
-        messages: list[Message] = [
-            *self._history.messages(),
-            UserMessage(trace.input),
+    trace.answered_by, trace.fallback = "builtin" if ending.fault else "model", ending.fault
+    return ending
+
+
+def _rounds(turn: TurnState, model: Model) -> Generator[Event, None, Ending]:
+    transcript, request = turn.transcript, _first_request(turn)
+    for _ in range(MAX_ROUNDS):
+        check, said_before = ReplyCheck(_facts(turn)), transcript.reply
+        message = yield from _stream(turn, model, request, check)
+        if not message.calls:
+            is_empty = transcript.reply == said_before
+            return Ending(check.fault or ("empty" if is_empty else None), check.states_facts)
+        yield from _call_tools(turn, message.calls)
+        if transcript.has_acted:
+            return Ending()
+        results = results_of(message.calls, transcript.trace.steps[-len(message.calls) :])
+        request = replace(request, messages=(*request.messages, message, *results))
+    return Ending("round_limit")
+
+
+def _first_request(turn: TurnState) -> Request:
+    principal, trace = turn.dispatcher.principal, turn.transcript.trace
+    offered = tools_for(turn.setup.tools, principal, turn.plan.area)
+    return Request(
+        system=say("en", "system.prompt", shop=turn.setup.shop.name, is_staff=isinstance(principal, Staff)),
+        messages=(
+            *turn.history.messages(),
+            UserMessage(turn.transcript.mask_input()),
             *completed_calls(trace.steps, "looking"),
-        ]
-        for _ in range(MAX_ROUNDS):
-            check = ReplyCheck(self._facts())
-            message = yield from self._stream(
-                Request(system, tuple(messages), specs, deadline, trace.usage), check
-            )
-            if not message.calls:
-                fault = check.fault or (None if self._transcript.reply.strip() else "empty")
-                return Ending(fault, check.states_facts)
-            yield from self._call_tools(message.calls)
-            if self._transcript.proposal or self._transcript.has_handed_off:
-                return Ending()
-            messages += [message, *results_of(message.calls, trace.steps[-len(message.calls) :])]
-        return Ending("round_limit")
+        ),
+        tools=[ToolSpec(each.name, each.description, each.schema) for each in offered],
+        deadline=turn.deadline,
+        usage=trace.usage,
+    )
 
-    def _stream(self, request: Request, check: ReplyCheck) -> Generator[Event, None, AssistantMessage]:
-        message = AssistantMessage()
-        with closing(self._model.stream(request)) as stream:
-            for piece in stream:
-                if isinstance(piece, AssistantMessage):
-                    message = piece
-                    continue
-                yield from self._show(check.feed(piece))
-                # Markup may be a call written as text, and is worth reading to its end.
-                if check.fault not in (None, "markup"):
-                    return message
-        yield from self._show(check.finish())
-        if check.fault == "markup" and not message.calls:
-            self._transcript.trace.guards.append("leaked_markup")
-            found = enumerate(leaked_calls(message.text), start=len(self._transcript.trace.steps))
-            return AssistantMessage(
-                calls=tuple(ToolCall(f"written{place:02d}", *call) for place, call in found)
-            )
-        return replace(message, text="") if check.fault else message
 
-    def _show(self, sentences: Sequence[str]) -> Iterator[Event]:
+def _stream(
+    turn: TurnState, model: Model, request: Request, check: ReplyCheck
+) -> Generator[Event, None, AssistantMessage]:
+    """Shows the sentences that pass, and returns the message as the next round should see it."""
+    message, transcript = AssistantMessage(), turn.transcript
+    said_before = transcript.reply
+
+    def show(sentences: Sequence[str]) -> Iterator[Event]:
         for sentence in sentences:
-            yield self._transcript.write(self._dispatcher.masker.restore(storable(sentence)))
+            _check_lease(turn)
+            text = transcript.masker.restore(storable(sentence))
+            yield from (
+                transcript.paragraph(text) if transcript.reply == said_before else transcript.write(text)
+            )
 
-    def _call_tools(self, calls: Sequence[ToolCall]) -> Iterator[Event]:
-        """Reads run side by side. Of the writes, only the first that goes through counts."""
-        yield from (ToolStarted(call.name) for call in calls if call.name in self._dispatcher.tools)
+    with closing(model.stream(request)) as stream:
+        for piece in stream:
+            if isinstance(piece, AssistantMessage):
+                message = piece
+                continue
+            yield from show(check.feed(piece))
+            if check.fault not in (None, "markup"):  # markup may be a call, and is worth reading to its end
+                return AssistantMessage()
+    yield from show(check.finish())
+    _check_lease(turn)
+
+    calls = message.calls
+    if check.fault == "markup" and not calls:
+        calls = _written_calls(turn, message.text, request.tools)
+    return replace(message, text="" if check.fault else message.text, calls=calls[:MAX_CALLS_A_ROUND])
+
+
+def _written_calls(turn: TurnState, text: str, offered: Sequence[ToolSpec]) -> tuple[ToolCall, ...]:
+    """The calls that a model printed instead of making. Text that names any other tool is only text."""
+    trace, names = turn.transcript.trace, {tool.name for tool in offered}
+    found = [call for call in leaked_calls(text) if call[0] in names]
+    trace.guards += ["leaked_call"] if found else []
+    return tuple(ToolCall(f"written{place:02d}", *call) for place, call in enumerate(found, len(trace.steps)))
+
+
+def _call_tools(turn: TurnState, calls: Sequence[ToolCall]) -> Iterator[Event]:
+    """Reads run side by side. Of the writes, only the first that goes through counts."""
+    dispatcher, tools = turn.dispatcher, turn.setup.tools
+    yield from (ToolStarted(call.name) for call in calls if call.name in tools)
+    with ThreadPoolExecutor(MAX_CALLS_A_ROUND, "deskhand-read") as pool:
         reads = {
-            place: _readers.submit(self._dispatcher.call, call.name, call.arguments)
-            for place, call in enumerate(calls[:_MAX_CALLS_A_ROUND])
-            if len(calls) > 1 and not self._writes(call)
+            place: pool.submit(dispatcher.call, call.name, call.arguments)
+            for place, call in enumerate(calls)
+            if not (call.name in tools and tools[call.name].writes)
         }
-        for place, call in enumerate(calls):
-            outcome = reads[place].result() if place in reads else self._call_in_turn(call, place)
-            yield self._transcript.record(outcome, "model", call.arguments)
+    for place, call in enumerate(calls):
+        if place in reads:
+            outcome = reads[place].result()
+        elif turn.transcript.has_acted:
+            outcome = dispatcher.failed(call.name, {}, BadCall("one_write_at_a_time"))
+        else:
+            outcome = dispatcher.call(call.name, call.arguments)
+        yield turn.transcript.record(outcome, "model", call.arguments)
 
-    def _call_in_turn(self, call: ToolCall, place: int) -> Outcome:
-        if place >= _MAX_CALLS_A_ROUND:
-            return self._dispatcher.failed(call.name, {}, BadCall("too_many_calls"))
-        if self._transcript.proposal or self._transcript.has_handed_off:
-            return self._dispatcher.failed(call.name, {}, BadCall("one_write_at_a_time"))
-        return self._dispatcher.call(call.name, call.arguments)
 
-    def _writes(self, call: ToolCall) -> bool:
-        return call.name in self._dispatcher.tools and self._dispatcher.tools[call.name].writes
+def _check_lease(turn: TurnState) -> None:
+    """A model is slow enough for staff to claim the conversation meanwhile."""
+    with turn.setup.database.read() as session:
+        check_lease(session, turn.lease)
 
-    def _facts(self) -> Facts:
-        trace, earlier = self._transcript.trace, self._history.traces
-        return Facts(
-            language=trace.language,
-            said=[*(each.input for each in earlier), trace.input],
-            results=[(step.name, step.result) for step in trace.steps],
-            earlier=[(step.name, step.result) for each in earlier for step in each.steps],
-            placeholders=self._dispatcher.masker.placeholders,
-            today=datetime.now(self._dispatcher.shop.zone).date(),
-        )
+
+def _facts(turn: TurnState) -> Facts:
+    trace, earlier = turn.transcript.trace, turn.history.traces
+    return Facts(
+        language=trace.language,
+        said=[*(each.input for each in earlier), trace.input],
+        results=[(step.name, step.result) for step in trace.steps],
+        earlier=[(step.name, step.result) for each in earlier for step in each.steps],
+        placeholders=turn.transcript.masker.placeholders,
+        today=datetime.now(turn.setup.shop.zone).date(),
+    )

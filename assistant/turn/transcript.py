@@ -1,5 +1,6 @@
 """Collects what a turn does and says, and turns each addition into an event."""
 
+import time
 from collections.abc import Iterator
 
 from assistant.events import Event, Text, ToolFinished
@@ -15,22 +16,21 @@ _LONGEST_RAW = 2000
 
 
 class Transcript:
-    def __init__(self, masker: Masker) -> None:
-        self.trace = Trace()
+    def __init__(self, masker: Masker, language: str) -> None:
+        self.masker = masker
+        self.trace = Trace(language=language)
         self.outcomes: list[Outcome] = []
         self.shown: list[Outcome] = []  # those the person should hear about
         self.cards: list[Card] = []
         self.choices: list[str] = []
         self.reply = ""
         self.caption = ""
-        self._masker = masker
+        self._started = time.perf_counter()
 
     def record(self, outcome: Outcome, caller: Caller, raw: str | None = None, *, show: bool = True) -> Event:
-        arguments = self._masker.mask_all(outcome.arguments)
-        raw = (
-            compact_json(arguments) if raw is None else self._masker.mask(storable(raw[: 10 * _LONGEST_RAW]))
-        )
-        name = self._masker.mask(storable(outcome.name[:64]))
+        arguments = self.masker.mask_all(outcome.arguments)
+        raw = compact_json(arguments) if raw is None else self.masker.mask(storable(raw[: 10 * _LONGEST_RAW]))
+        name = self.masker.mask(storable(outcome.name[:64]))
         self.outcomes.append(outcome)
         self.trace.steps.append(
             Step(
@@ -42,20 +42,25 @@ class Transcript:
                 elapsed_ms=outcome.elapsed_ms,
             )
         )
-        if not (outcome.card or outcome.problem):
+        told = (outcome.card, outcome.problem)
+        if not any(told):  # the model's own mistake
             self.trace.guards.append(str(outcome.result["code"]))
-        is_new = all((outcome.card, outcome.problem) != (each.card, each.problem) for each in self.shown)
-        if not (show and is_new and (outcome.card or outcome.problem)) or outcome.needs_confirmation:
+            return ToolFinished(name, None)
+        if (
+            not show
+            or outcome.needs_confirmation
+            or told in [(each.card, each.problem) for each in self.shown]
+        ):
             return ToolFinished(name, None)
         self.shown.append(outcome)
         self.cards += [outcome.card] if outcome.card else []
         return ToolFinished(name, outcome.card)
 
-    def write(self, text: str) -> Event:
+    def write(self, text: str) -> Iterator[Event]:
         """Carries on the paragraph, as a stream does."""
         self.reply += text
         self.caption += text
-        return Text(text)
+        yield Text(text)
 
     def paragraph(self, text: str, *, repeats_card: bool = False) -> Iterator[Event]:
         if not text:
@@ -81,6 +86,22 @@ class Transcript:
         """States results in the templates' words."""
         for outcome in outcomes:
             yield from self.describe(outcome.card) if outcome.card else self.paragraph(outcome.problem or "")
+
+    def mask_input(self) -> str:
+        """Masks it once more, since results may have brought new names to light."""
+        self.trace.input = self.masker.mask(self.trace.input)
+        return self.trace.input
+
+    def finished_trace(self) -> Trace:
+        self.mask_input()
+        self.trace.reply = self.masker.mask(self.reply)
+        self.trace.elapsed_ms = round((time.perf_counter() - self._started) * 1000, 2)
+        return self.trace
+
+    @property
+    def has_acted(self) -> bool:
+        """A proposal or a handoff ends the turn."""
+        return self.proposal is not None or self.has_handed_off
 
     @property
     def proposal(self) -> Outcome | None:

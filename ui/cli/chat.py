@@ -1,5 +1,6 @@
 """`deskhand chat`: the conversation in a terminal, or as JSON lines for a program."""
 
+import io
 import json
 import sys
 import time
@@ -7,6 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import click
+import structlog
 
 from assistant.answer import Answer
 from assistant.events import Done, Text
@@ -16,16 +18,25 @@ from assistant.trace import Trace
 from db.people import find_customer, preferred_language
 from db.principals import Principal, Staff
 from db.refusal import Refusal
+from prompts import say
+from tools.arguments import storable
 from ui.cli import BadInput
 from ui.logs import configure_logs
 from ui.settings import load_settings
 from ui.wiring import build_manager
 
+log = structlog.get_logger()
+
+# JSON allows these raw, but some readers of lines would split on them.
+_LINE_SEPARATORS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+
 
 @click.command()
-@click.option("--customer", metavar="ID", help="Chat as this customer (an id or an e-mail address).")
-@click.option("--staff", metavar="NAME", help="Chat as this member of staff.")
-@click.option("--conversation", metavar="ID", help="Resume this conversation.")
+@click.option(
+    "--customer", metavar="ID", type=storable, help="Chat as this customer (an id or an e-mail address)."
+)
+@click.option("--staff", metavar="NAME", type=storable, help="Chat as this member of staff.")
+@click.option("--conversation", metavar="ID", type=storable, help="Resume this conversation.")
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each line read.")
 @click.option("--each-new", is_flag=True, help="Open a new conversation for each line.")
 def chat_command(
@@ -34,8 +45,9 @@ def chat_command(
     """Chat in the terminal, one message a line."""
     if bool(customer) == bool(staff):
         raise click.UsageError("Give either --customer ID or --staff NAME.")
-    if conversation and each_new:
+    if conversation is not None and each_new:
         raise click.UsageError("--conversation and --each-new can't be used together.")
+    _use_utf8()
     settings = load_settings()
     is_interactive = sys.stdin.isatty() and not as_json
     configure_logs(settings.log_level or ("warning" if is_interactive else "info"))
@@ -46,12 +58,12 @@ def chat_command(
             raise BadInput(f"There is no customer {customer}. Customers come from `deskhand import orders`.")
         language = preferred_language(session, principal)
     chat = _Chat(build_manager(settings, database, settings.shop), principal, language, each_new)
-    if conversation:
+    if conversation is not None:
         chat.resume(conversation)
 
     for line in _lines(prompt=is_interactive):
         if as_json:
-            click.echo(json.dumps(chat.as_json(line), ensure_ascii=False))
+            click.echo(json.dumps(chat.as_json(line), ensure_ascii=False).translate(_LINE_SEPARATORS))
         else:
             chat.print_reply(line)
     if is_interactive and chat.conversation_id:
@@ -93,9 +105,13 @@ class _Chat:
         try:
             *_, done = self._events(line)
             assert isinstance(done, Done)
-            reply, trace, error = done.answer.reply, done.answer.trace, None
+            reply, trace = done.answer.reply, done.answer.trace
+            error = "turn_failed" if "turn_failed" in trace.guards else None
         except Refusal as refusal:
             reply, trace, error = self._sentence(refusal, line), Trace(), refusal.code
+        except Exception as failure:  # the database is out of reach, and this line is still owed its answer
+            log.error("turn_failed", error=type(failure).__name__)
+            reply, trace, error = say(self._language, "dialogue.turn_failed"), Trace(), "turn_failed"
         card = self._last and self._last.proposal
         return {
             "conversation_id": self.conversation_id,
@@ -133,12 +149,20 @@ class _Chat:
         )
 
 
+def _use_utf8() -> None:
+    """Whatever the locale. A byte-order mark is skipped, and only a line feed ends a line."""
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace", newline="\n")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+
+
 def _lines(*, prompt: bool) -> Iterator[str]:
-    stream = click.get_text_stream("stdin", errors="replace")
     while True:
         if prompt:
             click.echo("> ", nl=False)
-        if not (line := stream.readline()):
+        if not (line := sys.stdin.readline()):
             return
         yield line.rstrip("\r\n")
 
