@@ -94,6 +94,8 @@ class ProviderModel:
                     if text := reply.feed(event):
                         attempt.text_shown = True
                         yield text
+            if reply.tokens[2] == self._settings.max_output_tokens:  # some servers report a normal ending
+                raise ProviderFailure("truncated")
             return reply.finish()
         except (AttributeError, LookupError, TypeError, ValueError) as error:
             raise ProviderFailure("server", evidence=f"a malformed event, {type(error).__name__}") from None

@@ -110,6 +110,10 @@ def test_half_a_call_is_discarded_before_the_retry(rig):
     assert [each.arguments for each in reply.calls] == ['{"id": "A1"}']
 
 
+def test_a_reply_that_used_every_token_is_truncated_whatever_the_server_says(rig, api):
+    assert rig(call("lookup"), max_output_tokens=10, api=api).failure().cause == "truncated"
+
+
 def test_the_wait_that_the_provider_asks_for_is_kept(rig, monkeypatch):
     waits = []
     monkeypatch.setattr(time, "sleep", waits.append)
