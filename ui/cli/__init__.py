@@ -19,6 +19,7 @@ _MODULES = {
     "export": "transfer",
     "staff": "staff",
     "doctor": "doctor",
+    "eval": "evaluate",
     "backup": "backup",
 }
 

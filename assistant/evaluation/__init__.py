@@ -1,0 +1,1 @@
+"""Measures a model on scripted conversations and labelled messages. Code does all the judging."""
