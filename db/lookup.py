@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
-from sqlalchemy import literal, select, union
+from sqlalchemy import Result, literal, select, union
 
 from db.database import Session
 from db.principals import Principal
@@ -25,7 +25,7 @@ def resolve_keys(session: Session, principal: Principal, keys: Collection[str]) 
     if not keys:
         return []
     replacement_no, replacement_key = WorkOrder.replacement_tracking_no, WorkOrder.replacement_tracking_key
-    rows = session.execute(
+    rows: Result[RecordKind, str, str] = session.execute(
         union(
             select(literal("order"), Order.order_no, Order.key).where(
                 Order.key.in_(keys), owns_order(principal)
@@ -44,4 +44,4 @@ def resolve_keys(session: Session, principal: Principal, keys: Collection[str]) 
             ),
         )
     )
-    return [Reference(*row) for row in rows]
+    return [Reference(*row) for row in sorted(rows)]

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import func, not_, select
+from sqlalchemy import select, true
 
 from db.people import PersonalDetails, details_behind
 from db.records import Records
-from db.scope import owns_order
+from db.scope import owns_order, owns_work_order
 from db.shop import Shop
 from db.tables import Order, OrderLine, TrackingEvent, WorkOrder
 from db.tables.base import now
@@ -69,12 +69,18 @@ def replacement_parcel(records: Records, work_order: WorkOrder) -> Parcel | None
 
 
 def other_recipients(records: Records, parcel: Parcel) -> PersonalDetails | None:
-    """Whoever else has an order in this parcel, so that the carrier's notes about them can be hidden."""
+    """Whoever else has goods in this parcel, so that the carrier's notes about them can be hidden."""
     if not parcel.events:
         return None
-    foreign = not_(func.coalesce(owns_order(records.principal), False))
-    query = select(Order.key).join(OrderLine).where(OrderLine.tracking_key == parcel.tracking_key, foreign)
-    keys = records.session.scalars(query).all()
+    principal, key = records.principal, parcel.tracking_key
+    orders = select(Order.key).join(OrderLine).where(OrderLine.tracking_key == key)
+    work_orders = select(WorkOrder.key).where(WorkOrder.replacement_tracking_key == key)
+    # IS NOT TRUE rather than NOT, so that a record with no owner counts as someone else's.
+    keys = records.session.scalars(
+        orders.where(owns_order(principal).is_not(true())).union(
+            work_orders.where(owns_work_order(principal).is_not(true()))
+        )
+    ).all()
     return details_behind(records.session, keys) if keys else None
 
 

@@ -1,9 +1,9 @@
-"""Customers, and the names and addresses that masking must know about."""
+"""Customers, and the details that masking must know about."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from sqlalchemy import ColumnElement, Select, func, null, or_, select, union
+from sqlalchemy import ColumnElement, Result, Select, func, null, or_, select, union
 
 from db.database import Session
 from db.principals import Customer, Principal, Staff
@@ -16,6 +16,7 @@ from prompts import language_of
 class PersonalDetails:
     names: set[str] = field(default_factory=set)
     addresses: set[str] = field(default_factory=set)
+    phone_keys: set[str] = field(default_factory=set)
 
 
 def find_customer(session: Session, id_or_email: str) -> Customer | None:
@@ -34,7 +35,7 @@ def preferred_language(session: Session, principal: Principal) -> str:
 
 
 def own_details(session: Session, principal: Principal) -> PersonalDetails:
-    """The principal's own names and addresses. Staff have none: theirs come with each record they open."""
+    """The principal's own details. Staff have none: theirs come with each record they open."""
     if isinstance(principal, Staff):
         return PersonalDetails()
     if isinstance(principal, Customer):
@@ -43,16 +44,18 @@ def own_details(session: Session, principal: Principal) -> PersonalDetails:
 
 
 def details_behind(session: Session, keys: Collection[str]) -> PersonalDetails:
-    """The names and addresses of the customers whose records or parcels have these keys."""
-    owners = session.execute(
+    """The details of the customers whose records or parcels have these keys."""
+    named = or_(WorkOrder.key.in_(keys), WorkOrder.replacement_tracking_key.in_(keys))
+    found: Result[int | None, str | None] = session.execute(
         union(
             select(Order.id, Order.customer_id).where(Order.key.in_(keys)),
             select(Order.id, Order.customer_id).join(OrderLine).where(OrderLine.tracking_key.in_(keys)),
             select(Order.id, Order.customer_id).join(Refund).where(Refund.key.in_(keys)),
-            select(Order.id, Order.customer_id).join(WorkOrder).where(WorkOrder.key.in_(keys)),
-            select(WorkOrder.order_id, WorkOrder.customer_id).where(WorkOrder.key.in_(keys)),
+            select(Order.id, Order.customer_id).join(WorkOrder).where(named),
+            select(WorkOrder.order_id, WorkOrder.customer_id).where(named),
         )
-    ).all()
+    )
+    owners = found.all()
     order_ids = [order_id for order_id, _ in owners if order_id]
     customer_ids = [customer_id for _, customer_id in owners if customer_id]
     return _details(session, or_(Order.id.in_(order_ids), Order.customer_id.in_(customer_ids)), customer_ids)
@@ -79,10 +82,10 @@ def known_names(session: Session, candidates: Collection[str]) -> set[str]:
 def _details(
     session: Session, orders: ColumnElement[bool], customer_ids: list[str] | Select[str | None]
 ) -> PersonalDetails:
-    rows = session.execute(
+    rows: Result[str | None, str | None, str | None] = session.execute(
         union(
-            select(Order.customer_name, Order.address).where(orders),
-            select(CustomerProfile.name, null()).where(CustomerProfile.id.in_(customer_ids)),
+            select(Order.customer_name, Order.address, Order.phone_key).where(orders),
+            select(CustomerProfile.name, null(), null()).where(CustomerProfile.id.in_(customer_ids)),
         )
-    ).all()
-    return PersonalDetails({name for name, _ in rows if name}, {address for _, address in rows if address})
+    )
+    return PersonalDetails(*(set(filter(None, column)) for column in zip(*rows, strict=True)))

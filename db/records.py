@@ -78,7 +78,7 @@ class Records:
         """Newest first, and at most LIST_LIMIT."""
         query = select(table).where(_SCOPES[table](self.principal), *conditions)
         if self._locking:
-            query = query.with_for_update(of=table)
+            query = query.with_for_update(of=table).execution_options(populate_existing=True)
         # Staff reach every row, and only the primary key orders a million of them quickly.
         if conditions or not isinstance(self.principal, Staff):
             query = query.order_by(table.created_at.desc().nulls_last())

@@ -3,15 +3,17 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime
 from fractions import Fraction
 from math import floor
 
-from sqlalchemy import select
+from sqlalchemy import and_, or_, select
 
 from db.parcels import conflict_in, delivered_at, parcels_of
+from db.principals import Guest
 from db.records import Records
 from db.refusal import Refusal
+from db.scope import is_buyers, owns_work_order
 from db.shop import Shop
 from db.tables import Order, OrderLine, Refund, WorkOrder
 from db.tables.base import now
@@ -55,29 +57,23 @@ def check_eligibility(
     if unfinished := next((refund for refund in earlier if refund.status in UNFINISHED_REFUND), None):
         raise Refusal("refund_in_progress", order_no=order.order_no, refund_no=unfinished.refund_no)
     paid = [refund for refund in earlier if refund.status is RefundStatus.PAID]
-    if refundable_amount(order, paid) == 0:
+    if most_refundable(order, paid) == 0:
         raise Refusal("nothing_to_refund", order_no=order.order_no)
 
     doubts = ["earlier_refund"] if any(_is_unclear(refund, order) for refund in earlier) else []
     parcels = parcels_of(records, order)
-    arrived = delivered_at(parcels)
     if order.status is OrderStatus.UNKNOWN:
-        return Eligibility(tuple(RefundType), (*doubts, "status_unknown"), paid)
-    if conflict_in(order, parcels):
-        types = (RefundType.RETURN_AND_REFUND, RefundType.REFUND_ONLY, RefundType.CANCEL_ORDER)
-        return Eligibility(types if arrived else tuple(RefundType), (*doubts, "status_conflict"), paid)
-    if order.status is OrderStatus.DELIVERED:
-        if arrived is None:
+        doubts.append("status_unknown")
+    elif conflict_in(order, parcels):
+        # Either record may be the true one, so what either allows may be asked for.
+        tracked = OrderStatus.DELIVERED if any(each.has_arrived for each in parcels) else OrderStatus.SHIPPED
+        types = tuple(dict.fromkeys(_TYPES[tracked] + _TYPES[order.status]))
+        return Eligibility(types, (*doubts, "status_conflict"), paid)
+    elif order.status is OrderStatus.DELIVERED:
+        if arrived := delivered_at(parcels):
+            _check_window(shop, order, arrived)
+        else:
             doubts.append("delivery_date_unknown")
-        elif now().astimezone(shop.zone).date() > arrived.astimezone(shop.zone).date() + timedelta(
-            days=shop.return_window_days
-        ):
-            raise Refusal(
-                "past_return_window",
-                order_no=order.order_no,
-                delivered_at=shop.format_time(arrived),
-                days=shop.return_window_days,
-            )
     return Eligibility(_TYPES[order.status], tuple(doubts), paid)
 
 
@@ -111,12 +107,20 @@ def quote_refund(
         amount = None if share is None else min(share, amount)
     if amount is None:
         doubts += ("amount_unknown",)
+    if work_order and not is_buyers(work_order, order):
+        work_order = None  # its log is someone else's to read
     return Quote(order, work_order, refund_type, lines, amount, tuple(dict.fromkeys(doubts)))
 
 
 def refunds_against(records: Records, order: Order) -> Sequence[Refund]:
-    """Every one of them, where `Records.refunds` stops at a page."""
-    return records.session.scalars(select(Refund).where(Refund.order_id == order.id)).all()
+    """Every one, where `Records.refunds` stops at a page, and those that name only its work order too."""
+    its_work_orders = select(WorkOrder.id).where(owns_work_order(Guest(order.id, visit="")))
+    indirect = and_(Refund.order_id.is_(None), Refund.work_order_id.in_(its_work_orders))
+    return records.session.scalars(select(Refund).where(or_(Refund.order_id == order.id, indirect))).all()
+
+
+def paid_refunds_of(records: Records, order: Order) -> list[Refund]:
+    return [refund for refund in refunds_against(records, order) if refund.status is RefundStatus.PAID]
 
 
 def refunded_so_far(order: Order, paid_refunds: Sequence[Refund]) -> int | None:
@@ -127,15 +131,17 @@ def refunded_so_far(order: Order, paid_refunds: Sequence[Refund]) -> int | None:
     """
     if any(refund.amount is None for refund in paid_refunds):
         return None
-    covered = later = 0
-    for refund in paid_refunds:
-        counted_by_shop = refund.origin is Origin.IMPORT and "status" not in refund.edited
-        paid_earlier = refund.paid_at and order.refunded_as_of and refund.paid_at <= order.refunded_as_of
-        if counted_by_shop or paid_earlier:
-            covered += refund.amount or 0
-        else:
-            later += refund.amount or 0
+    covered = _covered_by_shops_count(order, paid_refunds)
+    later = sum(refund.amount or 0 for refund in paid_refunds) - covered
     return max(order.refunded or 0, covered) + later
+
+
+def is_in_shops_count(order: Order, refund: Refund, paid_refunds: Sequence[Refund]) -> bool:
+    """Whether the shop's count has changed since this unpaid refund was requested, and by just its amount."""
+    as_of = order.refunded_as_of
+    if as_of is None or (refund.created_at and as_of < refund.created_at):
+        return False
+    return (order.refunded or 0) - _covered_by_shops_count(order, paid_refunds) == refund.amount
 
 
 def refundable_amount(order: Order, paid_refunds: Sequence[Refund]) -> int | None:
@@ -143,6 +149,30 @@ def refundable_amount(order: Order, paid_refunds: Sequence[Refund]) -> int | Non
     if order.total_paid is None or refunded is None:
         return None
     return max(order.total_paid - refunded, 0)
+
+
+def most_refundable(order: Order, paid_refunds: Sequence[Refund]) -> int | None:
+    """A ceiling that holds even when an earlier refund's amount is unknown."""
+    return refundable_amount(order, [refund for refund in paid_refunds if refund.amount is not None])
+
+
+def _covered_by_shops_count(order: Order, paid_refunds: Sequence[Refund]) -> int:
+    return sum(
+        refund.amount or 0
+        for refund in paid_refunds
+        if (refund.origin is Origin.IMPORT and "status" not in refund.edited)
+        or (refund.paid_at and order.refunded_as_of and refund.paid_at <= order.refunded_as_of)
+    )
+
+
+def _check_window(shop: Shop, order: Order, arrived: datetime) -> None:
+    """Counted in the shop's calendar days, so the window's last day counts in full."""
+    age = now().astimezone(shop.zone).date() - arrived.astimezone(shop.zone).date()
+    if age.days > shop.return_window_days:
+        when = shop.format_time(arrived)
+        raise Refusal(
+            "past_return_window", order_no=order.order_no, delivered_at=when, days=shop.return_window_days
+        )
 
 
 def _is_unclear(refund: Refund, order: Order) -> bool:
@@ -192,6 +222,5 @@ def _share_of_lines(
             returned[item] += Fraction((refund.amount or 0) * value, sum(each for _, each in values) or 1)
 
     rate = Fraction(order.total_paid, listed.total())
-    return floor(
-        sum(max(min(value * rate, listed[item] * rate - returned[item]), 0) for item, value in asked.items())
-    )
+    shares = (min(value * rate, listed[item] * rate - returned[item]) for item, value in asked.items())
+    return floor(sum(share for share in shares if share > 0))

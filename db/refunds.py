@@ -6,12 +6,12 @@ Read the refund through locking `Records`, so that two people deciding at once t
 from db.money import format_money
 from db.principals import Staff
 from db.records import Records
-from db.refund_rules import Quote, refundable_amount, refunds_against
+from db.refund_rules import Quote, is_in_shops_count, most_refundable, paid_refunds_of
 from db.refusal import Refusal
+from db.scope import is_buyers
 from db.tables import Refund, WorkOrder
 from db.tables.base import now
 from db.vocabulary import (
-    OPEN_WORK_ORDER,
     Category,
     Origin,
     Priority,
@@ -19,7 +19,7 @@ from db.vocabulary import (
     RefundType,
     WorkOrderStatus,
 )
-from db.work_orders import add_log, edit, new_number, open_work_order, set_priority
+from db.work_orders import add_log, edit, new_number, open_work_order, set_priority, still_open
 
 
 def request_refund(records: Records, quote: Quote, reason: str) -> Refund:
@@ -119,17 +119,19 @@ def mark_received(records: Records, refund: Refund) -> None:
 
 def mark_paid(records: Records, refund: Refund) -> None:
     _require_staff(records)
+    check_move(refund, RefundStatus.PAID)
+    order, paid_at = records.order_of(refund), now()
+    if order and order.refunded_as_of and is_in_shops_count(order, refund, paid_refunds_of(records, order)):
+        paid_at = order.refunded_as_of  # the shop's export told us first; dated so, it is counted once
+    elif (left := still_refundable(records, refund)) is not None and (refund.amount or 0) > left:
+        raise Refusal("refunded_meanwhile", left=format_money(left, refund.currency))
     _move(records, refund, RefundStatus.PAID)
-    edit(refund, paid_at=now())
+    edit(refund, paid_at=paid_at)
 
 
 def still_refundable(records: Records, refund: Refund) -> int | None:
     order = records.order_of(refund)
-    if order is None:
-        return None
-    return refundable_amount(
-        order, [r for r in refunds_against(records, order) if r.status is RefundStatus.PAID]
-    )
+    return most_refundable(order, paid_refunds_of(records, order)) if order else None
 
 
 def _check_within(amount: int, limit: int | None, refund: Refund) -> None:
@@ -149,13 +151,13 @@ def _move(records: Records, refund: Refund, status: RefundStatus, note: str | No
 
 
 def _log(records: Records, refund: Refund, action: str, note: str | None) -> None:
-    if work_order := records.work_order_of(refund):
+    order, work_order = records.order_of(refund), records.work_order_of(refund)
+    if work_order and (order is None or is_buyers(work_order, order)):
         add_log(records, work_order, action, f"{refund.refund_no}: {note}" if note else refund.refund_no)
 
 
 def _work_order_for(records: Records, quote: Quote, reason: str) -> WorkOrder:
-    still_open = (each for each in records.work_orders(quote.order) if each.status in OPEN_WORK_ORDER)
-    work_order = quote.work_order or next(still_open, None)
+    work_order = quote.work_order or next(iter(still_open(records, quote.order)), None)
     if work_order is None:
         return open_work_order(records, Category.REFUND, reason, quote.order)
     if work_order.status is WorkOrderStatus.COMPLETED:

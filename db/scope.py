@@ -43,5 +43,12 @@ def owns_refund(principal: Principal) -> ColumnElement[bool]:
     )
 
 
+def is_buyers(work_order: WorkOrder, order: Order) -> bool:
+    """Whether the order's buyer owns this work order. Imported links can cross owners, and staff see both."""
+    if work_order.customer_id is None:
+        return work_order.order_id == order.id
+    return work_order.customer_id == order.customer_id
+
+
 def _order_ids(principal: Principal) -> Select[int]:
     return select(Order.id).where(owns_order(principal)).correlate(None)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, func, or_, select, union
+from sqlalchemy import ColumnElement, CompoundSelect, func, or_, select, union
 
 from db.numbers import phone_key_of
 from db.records import LIST_LIMIT, Records
@@ -38,7 +38,7 @@ def search_work_orders(
 ) -> WorkOrderPage:
     conditions = [owns_work_order(records.principal), *_conditions(wanted)]
     counts = select(WorkOrder.status, func.count()).where(*conditions).group_by(WorkOrder.status)
-    page = select(WorkOrder).where(*conditions).order_by(WorkOrder.created_at, WorkOrder.id)
+    page = select(WorkOrder).where(*conditions).order_by(WorkOrder.created_at.nulls_last(), WorkOrder.id)
     return WorkOrderPage(
         records.session.scalars(page.offset(offset).limit(limit)).all(),
         dict(records.session.execute(counts).all()),
@@ -79,6 +79,6 @@ def _of_customer(who: str) -> ColumnElement[bool]:
             CustomerProfile.name.in_(spellings),
         )
     )
-    customers = union(profiles, select(Order.customer_id).where(on_order))
+    customers: CompoundSelect[str | None] = union(profiles, select(Order.customer_id).where(on_order))
     orders = select(Order.id).where(or_(on_order, Order.customer_id.in_(customers)))
     return or_(WorkOrder.customer_id.in_(customers), WorkOrder.order_id.in_(orders))

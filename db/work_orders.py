@@ -11,7 +11,7 @@ from db.database import Session
 from db.principals import Customer, Principal, Staff
 from db.records import Records
 from db.refusal import Refusal
-from db.scope import owns_work_order
+from db.scope import is_buyers, owns_work_order
 from db.tables import Order, Refund, WorkOrder, WorkOrderLog
 from db.tables.base import now
 from db.vocabulary import (
@@ -61,11 +61,16 @@ def open_duplicate(records: Records, category: Category, order: Order | None) ->
     """The open work order that a repeat of this request joins."""
     if order is None and isinstance(records.principal, Staff):
         return None  # with no order, nothing says that it is the same customer's
-    order_id = order.id if order else None
-    for each in records.work_orders(order):
-        if each.status in OPEN_WORK_ORDER and each.category is category and each.order_id == order_id:
-            return each
-    return None
+    return next((each for each in still_open(records, order) if each.category is category), None)
+
+
+def still_open(records: Records, order: Order | None) -> list[WorkOrder]:
+    """The buyer's open work orders on this order or, given none, the open ones that name no order."""
+    return [
+        each
+        for each in records.work_orders(order)
+        if each.status in OPEN_WORK_ORDER and (is_buyers(each, order) if order else each.order_id is None)
+    ]
 
 
 def open_work_order(records: Records, category: Category, description: str, order: Order | None) -> WorkOrder:

@@ -8,8 +8,11 @@ import seed_data
 from assistant.intents import Classifier
 from assistant.manager import Manager
 from assistant.setup import Setup
+from db.shop import Shop
+from db.transfer import Kind, import_file
 from tests.support.chat import Chat
 from tests.support.databases import scratch_database, template_url
+from tests.support.records import Builder
 
 
 @pytest.fixture(autouse=True)
@@ -47,6 +50,38 @@ def sample_shop_template(tmp_path_factory):
 def sample_shop(sample_shop_template, tmp_path):
     """A database of the test's own, holding the sample shop."""
     with scratch_database(tmp_path / "shop.db", sample_shop_template) as database:
+        yield database
+
+
+@pytest.fixture
+def build(database):
+    """Adds records to the empty database, one by one."""
+    return Builder(database)
+
+
+@pytest.fixture(scope="session")
+def outside_data(request):
+    folder = request.config.rootpath.parent / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("the outside shops' data isn't here")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def outside_shops_template(outside_data, tmp_path_factory):
+    def load(database):
+        import_file(database, Shop(), Kind.ORDERS, outside_data / "retail-en" / "orders.csv")
+        import_file(database, Shop(currency="CNY"), Kind.ORDERS, outside_data / "retail-zh" / "orders.csv")
+        import_file(database, Shop(), Kind.TRACKING, outside_data / "retail-zh" / "tracking.csv")
+
+    with template_url(tmp_path_factory.mktemp("outside") / "shops.db", load) as url:
+        yield url
+
+
+@pytest.fixture
+def outside_shops(outside_shops_template, tmp_path):
+    """A database of the test's own, holding the English and the Chinese outside shop."""
+    with scratch_database(tmp_path / "outside.db", outside_shops_template) as database:
         yield database
 
 
