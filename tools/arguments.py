@@ -9,6 +9,7 @@ from prompts import load
 from tools.tool import Tool
 
 MAX_ARGUMENT_LENGTH = 20_000
+_WORDS_FOR_NOTHING = ("null", "none", "n/a", "undefined")
 
 
 class BadCall(Refusal):
@@ -18,7 +19,7 @@ class BadCall(Refusal):
 def parse_arguments(text: str) -> dict[str, Any]:
     if len(text) > MAX_ARGUMENT_LENGTH:
         raise BadCall("invalid_arguments", problem=f"longer than {MAX_ARGUMENT_LENGTH} characters")
-    value = _decode(text or "{}")
+    value = {} if text.strip() in ("", "null") else _decode(text)
     if isinstance(value, str):  # some models encode the object twice
         value = _decode(value)
     if not isinstance(value, dict):
@@ -42,16 +43,19 @@ def storable(text: str) -> str:
 
 
 def _decode(text: str) -> object:
+    """Text that isn't JSON stays as it is, for validation to refuse."""
     try:
         return json.loads(text)
     except (ValueError, RecursionError):
-        return None
+        return text
 
 
 def _fit(value: Any, schema: dict[str, Any]) -> Any:
     expected = schema.get("type")
+    if isinstance(value, str) and value.strip().lower() in _WORDS_FOR_NOTHING:
+        return None
     if isinstance(value, str) and expected in ("array", "object", "integer"):
-        value = _decode(value) or value
+        value = _decode(value)
     match expected, value:
         case "object", dict():
             known = {
@@ -60,6 +64,8 @@ def _fit(value: Any, schema: dict[str, Any]) -> Any:
             return {name: each for name, each in known.items() if each not in (None, "", [])}
         case "array", list():
             return [_fit(each, schema["items"]) for each in value]
+        case "array", dict():
+            return [_fit(value, schema["items"])]
         case "string", str():
             return _enum_member(value, schema["enum"]) if "enum" in schema else storable(value).strip()
         case "string", int() if not isinstance(value, bool):

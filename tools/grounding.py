@@ -3,15 +3,18 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 from db.numbers import key_of
-from prompts import cue
+from prompts import cue, load
 from tools.arguments import BadCall
 from tools.tool import Source, Tool
 
 _SHARE_IN_OWN_WORDS = 0.6
 _STEM_LENGTH = 5
+_COMPLAINT_WEIGHT = 3  # in words: naming the same trouble counts for more than sharing a noun
+_RECORD_NUMBER = re.compile(r"#?[A-Za-z]*\d[A-Za-z0-9_-]{3,}")
 
 
 class Evidence:
@@ -45,15 +48,32 @@ class Evidence:
         return bool(re.search(rf"(?<![0-9]){spaced}(?![0-9])", self._said, re.IGNORECASE))
 
     def _rests_on_words(self, text: str) -> bool:
-        claimed, said = content_words(text), content_words(self._said)
-        invented_figures = any(
-            word.isdigit() and word not in said and word not in self._keys for word in claimed
-        )
-        return (
-            bool(claimed)
-            and not invented_figures
-            and len(claimed & said) >= _SHARE_IN_OWN_WORDS * len(claimed)
-        )
+        """It may reword the trouble and add a little, but never add a trouble or a figure."""
+        text = _RECORD_NUMBER.sub(lambda match: " " if key_of(match[0]) in self._keys else match[0], text)
+        complaints, words = _gist(text)
+        complaints_said, _ = _gist(self._said)
+        unsaid = words - content_words(self._said)
+        if complaints - complaints_said or any(word.isdigit() for word in unsaid):
+            return False
+        weight = len(words) + _COMPLAINT_WEIGHT * len(complaints)
+        return weight > 0 and 1 - len(unsaid) / weight >= _SHARE_IN_OWN_WORDS
+
+
+def _gist(text: str) -> tuple[set[str], set[str]]:
+    """The kinds of trouble that the text names, in any wording, and its other content words."""
+    kinds = {kind for kind, pattern in _complaints().items() if pattern.search(text)}
+    for kind in sorted(kinds):
+        text = _complaints()[kind].sub(" ", text)
+    return kinds, content_words(text)
+
+
+@cache
+def _complaints() -> dict[str, re.Pattern[str]]:
+    wordings: dict[str, list[str]] = load("synonyms")["complaints"]
+    return {
+        kind: re.compile(rf"{chinese}|\b(?:{english})[a-z]*", re.IGNORECASE | re.ASCII)
+        for kind, (chinese, english) in wordings.items()
+    }
 
 
 def content_words(text: str) -> set[str]:

@@ -3,10 +3,10 @@
 from pydantic import BaseModel
 
 from db.parcels import conflict_in, delivered_at, is_overdue, parcels_of
-from db.refund_rules import refunded_so_far
-from db.vocabulary import RefundStatus
+from db.refund_rules import paid_refunds_of, refunded_so_far
+from db.vocabulary import OrderStatus as Status
 from tools.desk import Desk
-from tools.results import View
+from tools.results import MAX_ROWS, View
 from tools.rows import (
     Number,
     OrderRow,
@@ -19,7 +19,7 @@ from tools.rows import (
 )
 from tools.tool import Area, tool
 
-_RECENT = 8
+_FINISHED = (Status.DELIVERED, Status.CANCELLED, Status.RETURNED)
 
 
 class OrderArguments(BaseModel):
@@ -67,7 +67,6 @@ def query_order_status(desk: Desk, arguments: OrderArguments) -> OrderStatus:
     Ask for a missing number, never guess."""
     order = desk.records.order(arguments.order_no)
     parcels = parcels_of(desk.records, order)
-    refunds = desk.records.refunds(order)
     due = [
         parcel.estimated_delivery
         for parcel in parcels
@@ -80,7 +79,7 @@ def query_order_status(desk: Desk, arguments: OrderArguments) -> OrderStatus:
         warning = desk.note(conflict, status=status_text)
     elif late:
         warning = desk.note("overdue", due=desk.time(late[0]))
-    refunded = refunded_so_far(order, [refund for refund in refunds if refund.status is RefundStatus.PAID])
+    refunded = refunded_so_far(order, paid_refunds_of(desk.records, order))
     return OrderStatus(
         order_no=order.order_no,
         status=order.status,
@@ -96,10 +95,10 @@ def query_order_status(desk: Desk, arguments: OrderArguments) -> OrderStatus:
         total_paid=desk.money(order.total_paid, order.currency),
         refunded=desk.money(refunded or None, order.currency),
         ordered_at=desk.time(order.created_at),
-        estimated_delivery=desk.time(max(due, default=None)),
+        estimated_delivery=None if order.status in _FINISHED else desk.time(max(due, default=None)),
         delivered_at=desk.time(delivered_at(parcels)),
         work_orders=[work_order_row(desk, each) for each in desk.records.work_orders(order)],
-        refunds=[refund_row(desk, each) for each in refunds],
+        refunds=[refund_row(desk, each) for each in desk.records.refunds(order)],
         warning=warning,
         data_as_of=desk.time(order.imported_at),
     )
@@ -110,11 +109,11 @@ def query_recent_records(desk: Desk, arguments: NoArguments) -> RecentRecords:
     """Returns the user's latest orders, work orders and refunds with their numbers. For "my orders",
     "我的工单", or when no number was given."""
     orders, work_orders, refunds = desk.records.orders(), desk.records.work_orders(), desk.records.refunds()
-    is_cut = max(len(orders), len(work_orders), len(refunds)) > _RECENT
+    is_cut = max(len(orders), len(work_orders), len(refunds)) > MAX_ROWS
     return RecentRecords(
         order_count=desk.records.count_orders(),
-        orders=[order_row(desk, each) for each in orders[:_RECENT]],
-        work_orders=[work_order_row(desk, each) for each in work_orders[:_RECENT]],
-        refunds=[refund_row(desk, each) for each in refunds[:_RECENT]],
-        note=desk.note("only_latest", count=_RECENT) if is_cut else None,
+        orders=[order_row(desk, each) for each in orders[:MAX_ROWS]],
+        work_orders=[work_order_row(desk, each) for each in work_orders[:MAX_ROWS]],
+        refunds=[refund_row(desk, each) for each in refunds[:MAX_ROWS]],
+        note=desk.note("only_latest", count=MAX_ROWS) if is_cut else None,
     )

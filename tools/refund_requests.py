@@ -76,7 +76,7 @@ def _quote(desk: Desk, arguments: RefundRequestArguments) -> Quote:
     work_order = desk.records.work_order(arguments.work_order_id) if arguments.work_order_id else None
     if arguments.order_no:
         order = desk.records.order(arguments.order_no)
-        if work_order and work_order.order_id != order.id:
+        if work_order and work_order.order_id not in (None, order.id):
             raise Refusal("different_order", number=work_order.number, order_no=order.order_no)
     elif work_order is None:
         raise BadCall("missing_argument", problem="give work_order_id or order_no")

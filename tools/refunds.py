@@ -1,13 +1,14 @@
 """Following a refund, sending goods back for it, and withdrawing it."""
 
 import re
-import unicodedata
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from db import refunds
+from db.numbers import key_of
 from db.refusal import Refusal
 from db.tables import Refund
+from db.vocabulary import UNFINISHED_REFUND
 from db.vocabulary import RefundStatus as Status
 from tools.arguments import BadCall
 from tools.desk import Desk
@@ -42,7 +43,7 @@ class RefundProgress(View):
     requested_at: str | None
     return_tracking_no: str | None = None
     next_step: str | None = None
-    earlier_refunds: list[RefundRow] = []  # noqa: RUF012
+    earlier_refunds: list[RefundRow] = Field(default=[])
 
 
 class ReturnProposal(View):
@@ -87,7 +88,7 @@ def query_refund_status(desk: Desk, arguments: RefundQueryArguments) -> RefundPr
     if not arguments.order_no:
         raise BadCall("missing_argument", problem="give refund_no or order_no")
     order = desk.records.order(arguments.order_no)
-    on_order = desk.records.refunds(order)
+    on_order = sorted(desk.records.refunds(order), key=lambda refund: refund.status not in UNFINISHED_REFUND)
     if not on_order:
         refunded = desk.money(order.refunded or None, order.currency)
         raise Refusal("no_refund", order_no=order.order_no, status=order.status, refunded=refunded)
@@ -98,7 +99,7 @@ def query_refund_status(desk: Desk, arguments: RefundQueryArguments) -> RefundPr
 def _preview_return(desk: Desk, arguments: ReturnArguments) -> ReturnProposal:
     refund = desk.records.refund(arguments.refund_no)
     refunds.check_awaits_return(refund)
-    tracking_no = "".join(unicodedata.normalize("NFKC", arguments.tracking_no).split()).upper()
+    tracking_no = key_of(arguments.tracking_no)
     if not re.fullmatch(r"(?=.*\d)[A-Z0-9-]{6,40}", tracking_no) or tracking_no == refund.key:
         raise Refusal("bad_tracking_no")
     return ReturnProposal(refund_no=refund.refund_no, return_tracking_no=tracking_no)

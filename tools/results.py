@@ -16,7 +16,7 @@ Flat = dict[str, str | int | bool]
 class View(BaseModel):
     """A field with a default is left out while it has that value; any other None reads "not recorded"."""
 
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, hide_input_in_errors=True)
 
 
 class Card(BaseModel):
@@ -39,20 +39,18 @@ def flatten(fields: dict[str, Any], prefix: str = "") -> Flat:
     flat: Flat = {}
     for name, value in fields.items():
         if not isinstance(value, list):
-            flat[prefix + name] = NOT_RECORDED if value is None else _cut(value)
+            flat[prefix + name] = _cell(value)
             continue
         if not value:
             flat[prefix + name] = "none"
         for position, row in enumerate(value[:MAX_ROWS], start=1):
             key = f"{prefix}{name}_{position}"
             if not isinstance(row, dict):
-                flat[key] = _cut(row)
+                flat[key] = _cell(row)
             elif any(isinstance(each, list) for each in row.values()):
                 flat |= flatten(row, f"{key}_")
             else:
-                flat[key] = "; ".join(
-                    f"{column}: {_cut(each)}" for column, each in row.items() if each is not None
-                )
+                flat[key] = "; ".join(f"{column}: {_cell(each)}" for column, each in row.items())
         if len(value) > MAX_ROWS:
             flat[f"{prefix}{name}_cut"] = f"only the first {MAX_ROWS} of {len(value)} are listed"
     return flat
@@ -62,7 +60,9 @@ def failure(code: str, sentence: str) -> Flat:
     return {"success": False, "code": code, "error": sentence}
 
 
-def _cut(value: str | int | bool) -> str | int | bool:
+def _cell(value: str | int | bool | None) -> str | int | bool:
+    if value is None:
+        return NOT_RECORDED
     return f"{value[:MAX_TEXT]}… (cut)" if isinstance(value, str) and len(value) > MAX_TEXT else value
 
 

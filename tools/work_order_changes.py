@@ -14,6 +14,12 @@ from tools.results import View
 from tools.rows import Number, OptionalNumber, OwnWords, work_order_title
 from tools.tool import Area, tool
 
+_RECORD_NUMBER = re.compile(r"\b[A-Za-z]*\d{6,}\w*|#\w+|\border \d+", re.ASCII | re.IGNORECASE)
+_PLACE_WITH_NUMBER = re.compile(
+    r"[路街道巷弄村区园苑厦楼].{0,12}(?:\d|[一二三四五六七八九十][号栋幢楼层室组单巷])"
+    r"|\d\w? (?:\d+(?:st|nd|rd|th)|[A-Za-z]{2,})\W+[A-Za-z]{2}"
+)
+
 
 class NewWorkOrderArguments(BaseModel):
     category: Literal[
@@ -74,13 +80,7 @@ class FeedbackReceipt(FeedbackProposal):
 
 def has_address(text: str) -> bool:
     """Something that a courier could find: a place with a number, beside any order or phone number."""
-    text = re.sub(r"#?[A-Za-z]*\d{6,}\w*|#\w+", "", text, flags=re.ASCII)
-    return bool(
-        re.search(
-            r"[路街道巷弄村区园苑厦楼].{0,12}[\d一二三四五六七八九十]+|\d+\w? [A-Za-z]{2,}\W+[A-Za-z]{2}",
-            text,
-        )
-    )
+    return bool(_PLACE_WITH_NUMBER.search(_RECORD_NUMBER.sub("", text)))
 
 
 def _preview_work_order(desk: Desk, arguments: NewWorkOrderArguments) -> WorkOrderProposal:

@@ -1,6 +1,6 @@
 """Reading work orders."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Annotated, Literal
 
@@ -159,15 +159,8 @@ def query_work_orders(desk: Desk, arguments: SearchArguments) -> WorkOrderList:
     "有哪些工单还没处理". Status open means pending or processing."""
     today = datetime.now(desk.shop.zone).replace(hour=0, minute=0, second=0, microsecond=0)
     newer, older = arguments.newer_than_days, arguments.older_than_days
-    statuses = (
-        OPEN_WORK_ORDER
-        if arguments.status == "open"
-        else [Status(arguments.status)]
-        if arguments.status
-        else []
-    )
     wanted = WorkOrderFilter(
-        statuses=statuses,
+        statuses=_statuses(arguments.status),
         priority=arguments.priority,
         assignee=arguments.assignee,
         customer=arguments.customer,
@@ -195,6 +188,12 @@ def query_work_orders(desk: Desk, arguments: SearchArguments) -> WorkOrderList:
             for each in page.work_orders
         ],
     )
+
+
+def _statuses(wanted: str | None) -> Sequence[Status]:
+    if wanted == "open":
+        return OPEN_WORK_ORDER
+    return [Status(wanted)] if wanted else []
 
 
 def _milestones(desk: Desk, order: Order) -> Iterator[tuple[datetime | None, str, str | None]]:

@@ -14,12 +14,16 @@ from tools.privacy.patterns import (
     find_by_shape,
     find_emails,
     find_known,
+    is_lone_word,
     name_parts,
+    standing_alone,
 )
 
 PLACEHOLDER = re.compile(r"\[(?:phone|email|id|card|number|name|address)_\d+\]")
 
-_TOKEN = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
+# A shorter record number may be a house number or a group of a phone's digits, so it shields nothing.
+_SHORTEST_SHIELD = 7
+_PRODUCT_FIELDS = ("item", "items", "contents")
 # One character for one, so that positions found in the folded text hold in the original.
 _FOLD = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | dict.fromkeys(
     map(ord, "\u3000\xa0\u200b"), 0x20
@@ -38,53 +42,68 @@ class Masker:
             for placeholder, value in self.placeholders.items()
             if (kind := placeholder[1:].split("_")[0]) in ("name", "address")
         }
-        self._kept: set[str] = set()
+        self._phone_keys: frozenset[str] = frozenset()
+        self._kept: frozenset[str] = frozenset()
         self._lock = threading.Lock()  # a round's reads run side by side
 
     def learn(self, details: PersonalDetails) -> None:
-        names = {part: "name" for name in details.names for part in name_parts(name.translate(_FOLD))}
+        names = {part: "name" for name in details.names for part in name_parts(name.translate(_FOLD).strip())}
         places = {
-            part: "address" for each in details.addresses for part in address_parts(each.translate(_FOLD))
+            part: "address"
+            for each in details.addresses
+            for part in address_parts(each.translate(_FOLD).strip())
         }
         with self._lock:
             self._known = self._known | names | places
+            self._phone_keys |= details.phone_keys
 
     def keep(self, numbers: Iterable[str]) -> None:
         """Record numbers that resolve in scope stay readable, even when they look like a phone or an ID."""
-        self._kept.update([key_of(number) for number in numbers])
+        with self._lock:
+            self._kept |= {key_of(number) for number in numbers}
 
     def mask(self, text: str) -> str:
-        return self._replace(text, self._placeholder)
+        return _replace(text, self._find(text), self._placeholder)
 
     def erase(self, text: str) -> str:
         """Masks for good: for data that the reader may not see either."""
-        return self._replace(text, lambda _kind, _value: "***")
+        return _replace(text, self._find(text), lambda _kind, _value: "***")
 
     def restore(self, text: str) -> str:
         return PLACEHOLDER.sub(lambda match: self.placeholders.get(match.group(), match.group()), text)
 
     def mask_all(self, value: Any) -> Any:
-        return _map_text(value, self.mask)
+        return _map_text(value, self._mask_field)
 
     def restore_all(self, value: Any) -> Any:
-        return _map_text(value, self.restore)
+        return _map_text(value, lambda text, _field: self.restore(text))
 
-    def _replace(self, text: str, substitute: Callable[[str, str], str]) -> str:
-        pieces, position = [], 0
-        for start, end, kind in _merged(self._find(text)):
-            pieces += [text[position:start], substitute(kind, text[start:end])]
-            position = end
-        return "".join(pieces) + text[position:]
+    def _mask_field(self, text: str, field: str) -> str:
+        spans = self._find(text)
+        if field in _PRODUCT_FIELDS:
+            # Ms Brown's "Brown Wallet" keeps its colour and its barcode; an engraved full name still goes.
+            spans = [
+                span
+                for span in spans
+                if span.kind != "number" and not is_lone_word(text[span.start : span.end])
+            ]
+        return _replace(text, spans, self._placeholder)
 
     def _find(self, text: str) -> list[Span]:
         folded = blank_out(PLACEHOLDER, text.translate(_FOLD))
         spans = list(find_emails(folded))
-        folded = _TOKEN.sub(lambda m: "\0" * len(m[0]) if m[0].upper() in self._kept else m[0], folded)
-        lowered = folded.lower()
+        capitals, kept = folded.upper(), self._kept
+        for key in kept:
+            if len(key) >= _SHORTEST_SHIELD and key in capitals:
+                folded = blank_out(re.compile(standing_alone(key, re.escape(key)), re.IGNORECASE), folded)
         for value, kind in self._known.items():
-            if value.lower() in lowered:
+            if value.split()[0].upper() in capitals:
                 spans += find_known(folded, value, kind)
-        return [*spans, *find_by_shape(folded)]
+        return spans + [
+            span
+            for span in find_by_shape(folded, self._phone_keys)
+            if not kept.issuperset(re.split(r"[ /]+", folded[span.start : span.end]))
+        ]
 
     def _placeholder(self, kind: str, value: str) -> str:
         with self._lock:
@@ -93,6 +112,14 @@ class Masker:
                 self._by_value[value] = f"[{kind}_{count + 1}]"
                 self.placeholders[self._by_value[value]] = value
             return self._by_value[value]
+
+
+def _replace(text: str, spans: list[Span], substitute: Callable[[str, str], str]) -> str:
+    pieces, position = [], 0
+    for start, end, kind in _merged(spans):
+        pieces += [text[position:start], substitute(kind, text[start:end])]
+        position = end
+    return "".join(pieces) + text[position:]
 
 
 def _merged(spans: list[Span]) -> list[Span]:
@@ -106,13 +133,13 @@ def _merged(spans: list[Span]) -> list[Span]:
     return merged
 
 
-def _map_text(value: Any, change: Callable[[str], str]) -> Any:
+def _map_text(value: Any, change: Callable[[str, str], str], field: str = "") -> Any:
     match value:
         case str():
-            return change(value)
+            return change(value, field)
         case list():
-            return [_map_text(each, change) for each in value]
+            return [_map_text(each, change, field) for each in value]
         case dict():
-            return {key: _map_text(each, change) for key, each in value.items()}
+            return {key: _map_text(each, change, key) for key, each in value.items()}
         case _:
             return value

@@ -1,8 +1,10 @@
 """Finds personal data in free text, by its shape or because a record says whose it is."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
+
+from db.numbers import phone_key_of
 
 
 class Span(NamedTuple):
@@ -11,18 +13,20 @@ class Span(NamedTuple):
     kind: str
 
 
-_EMAIL = re.compile(
-    r"(?<![\w.+%-])[\w.+%'-]{1,64} ?@ ?[a-z0-9-]{1,63}(?:[.。][a-z0-9-]{1,63})+", re.I | re.ASCII
-)
+_EMAIL = re.compile(r"(?<![\w.+%'-])[\w.+%'-]++ ?@ ?(?:[a-z0-9-]{1,63}[.。]){1,8}[a-z]{2,}", re.I | re.ASCII)
 
+_AMOUNT = re.compile(r"(?<![\d.])\d{1,9}\.\d\d(?!\.?\d)")
 _DATE = re.compile(
     r"(?<!\d)(?:(?:19|20)\d\d[-/.][01]?\d[-/.][0-3]?\d|[0-3]?\d[-/.][0-3]?\d[-/.]20\d\d)(?![\d-])"
 )
 _TIME = re.compile(r"(?<![\d-])[0-2]?\d:[0-5]\d(?::[0-5]\d)?(?!\d)")
-_DIGIT_RUN = re.compile(r"(?:\+ ?)?\(?\d(?:[ \t().*·_-]{0,4}\d){6,}(?:[xX](?![a-zA-Z0-9]))?")
+_DIGIT_RUN = re.compile(
+    r"(?:\+ ?)?(?:\((?=\d{1,4}\)))?\d(?:(?:[ \t()./·_-]{0,4}|\*{3,8})\d){6,}(?:[xX](?![a-zA-Z0-9]))?"
+)
 _CHINESE_MOBILE = re.compile(r"(?:86)?1[3-9]\d{9}")
 _SAYS_PHONE = re.compile(
-    r"(?:电话|電話|手机|手機|座机|联系|致电|phone|tel|mobile|cell|call|whatsapp)[^\d]{0,12}$", re.I
+    r"(?:电话|電話|手机|手機|座机|联系|致电|phone|mobile|whatsapp|\b(?:tel|cell|call)\b)\D{0,12}$",
+    re.I | re.ASCII,
 )
 _SAYS_ACCOUNT = re.compile(r"(?:身份证|证件|卡号|账号|card|account|ssn|iban|passport|\bid)[^\d]{0,12}$", re.I)
 _DOCUMENT = re.compile(
@@ -47,9 +51,10 @@ _STREET = re.compile(
 )
 _INTRODUCED_NAME = re.compile(
     r"(?:(?:签收人|收件人|收货人|联系人|姓名)(?:[: ]+|是|改成|改为)|我叫|我的名字是)"
-    r"(?P<name>(?!你|本人)[一-鿿]{2,3})"
+    r"(?P<name>(?![你他她它谁了的过个啥不没错写]|本人|什么|快递|师傅)[一-鿿]{2,3})"
     r"|(?i:my name is|signed (?:for )?by|recipient:|attn:?) (?P<latin>[A-Z][a-z'-]+(?: [A-Z][a-z'-]+){0,2})"
 )
+_INTRODUCES_SELF = r"(?i:(?<=i'm )|(?<=i am )|(?<=this is )|(?<=name is )|(?<=name's ))"
 _REGION = re.compile(r"^(?:[^\d路街道]{1,7}?[省市区县])+")
 
 
@@ -58,35 +63,47 @@ def find_emails(text: str) -> Iterator[Span]:
         yield from (Span(*match.span(), "email") for match in _EMAIL.finditer(text))
 
 
-def find_by_shape(text: str) -> Iterator[Span]:
+def find_by_shape(text: str, phone_keys: Collection[str] = ()) -> Iterator[Span]:
+    """`phone_keys` are phones on record, which count whatever their length."""
     for match in _INTRODUCED_NAME.finditer(text):
         yield Span(*match.span(str(match.lastgroup)), "name")
     yield from (Span(*match.span(), "address") for match in _STREET.finditer(text))
     for match in _DOCUMENT.finditer(text):
         yield Span(*match.span(str(match.lastgroup)), str(match.lastgroup))
-    undated = blank_out(_TIME, blank_out(_DATE, text))
-    for match in _DIGIT_RUN.finditer(undated):
-        if kind := _kind_of_number(match.group(), text[max(match.start() - 24, 0) : match.start()]):
+    for harmless in (_DATE, _TIME, _AMOUNT):
+        text = blank_out(harmless, text)
+    for match in _DIGIT_RUN.finditer(text):
+        if phone_key_of(match.group()) in phone_keys:
+            yield Span(*match.span(), "phone")
+        elif kind := _kind_of_number(match.group(), text[max(match.start() - 24, 0) : match.start()]):
             yield Span(*match.span(), kind)
 
 
 def find_known(text: str, value: str, kind: str) -> Iterator[Span]:
-    """A lone Latin word must match in case too, or a customer called Will would lose every "will"."""
-    if " " in value:
-        text, value = (
-            "".join(char.lower()[0] for char in text) if not text.isascii() else text.lower(),
-            value.lower(),
-        )
-    start = text.find(value)
-    while start >= 0:
-        end = start + len(value)
-        if not (_joins(text[start - 1 : start], value[0]) or _joins(text[end : end + 1], value[-1])):
-            yield Span(start, end, kind)
-        start = text.find(value, end)
+    """In any case, and with the gaps that an account name has: `james_li_5688` names James Li."""
+    pattern = "(?i:" + r"[\s_.-]{0,3}".join(map(re.escape, value.split())) + ")"
+    if is_lone_word(value):  # case matters, or a customer called Will would lose every "will"
+        pattern = f"(?:{value}|{value.upper()}|{_INTRODUCES_SELF}{pattern})"
+    for match in re.finditer(standing_alone(value, pattern), text):
+        yield Span(*match.span(), kind)
+
+
+def is_lone_word(value: str) -> bool:
+    return value.isascii() and value.isalpha()
+
+
+def standing_alone(value: str, pattern: str) -> str:
+    """`pattern`, but not where `value` would be only part of a longer word or number."""
+
+    def like(edge: str) -> str:
+        return "[0-9]" if edge.isdigit() else "[A-Za-z]" if is_lone_word(edge) else "(?!)"
+
+    return f"(?<!{like(value[0])}){pattern}(?!{like(value[-1])})"
 
 
 def name_parts(name: str) -> set[str]:
-    words = {word.capitalize() for word in name.split() if len(word) > 2} if " " in name else set()
+    words = {word[0].upper() + word[1:] for word in name.split() if len(word) > 2}
+    words |= {word.capitalize() for word in words}
     return {part for part in (name, *words) if len(part) > 1}
 
 
@@ -98,7 +115,7 @@ def name_candidates(text: str) -> set[str]:
         for length in (2, 3, 4)
         for start in range(len(run) - length + 1)
     }
-    words = re.findall(r"[^\W\d_一-鿿]+(?:-[^\W\d_一-鿿]+)?", text)
+    words = re.findall(r"[^\W\d_一-鿿]+(?:[-'](?!s\b)[^\W\d_一-鿿]+)?", text)
     latin = {" ".join(words[start : start + length]) for length in (2, 3) for start in range(len(words) - 1)}
     return found | latin | {each.title() for each in latin}
 
@@ -116,11 +133,6 @@ def blank_out(pattern: re.Pattern[str], text: str) -> str:
     return pattern.sub(lambda match: "\0" * len(match.group()), text)
 
 
-def _joins(neighbour: str, edge: str) -> bool:
-    pair = neighbour + edge
-    return len(pair) == 2 and pair.isascii() and (pair.isalpha() or pair.isdigit())
-
-
 def _kind_of_number(run: str, before: str) -> str | None:
     digits = re.sub(r"\D", "", run)
     if _CHINESE_MOBILE.fullmatch(digits) or run.startswith("+"):
@@ -131,7 +143,7 @@ def _kind_of_number(run: str, before: str) -> str | None:
         return "phone"
     if _SAYS_ACCOUNT.search(before):
         return "number"
-    if run.isdigit() and re.search(r"[A-Za-z]$", before):
+    if run.isdigit() and re.search(r"[A-Z]$", before):
         return None  # the tail of a number such as SF1234567890
     if len(digits) >= 13:
         return "card" if len(digits) in (15, 16) else "number"
