@@ -9,7 +9,7 @@ from db.tables import Order, Refund, WorkOrder, WorkOrderLog
 from db.transfer import Kind, TooManyRows, export, export_xlsx
 from db.vocabulary import Origin
 
-AWKWARD = ["=1+1", "'=1+1", "-", "'-", "- a list", "@home", " two\r\nlines ", 'a,"b"', "#N/A", "<b>&", "\0"]
+AWKWARD = ["=1+1", "'=1+1", "-", "'-", "- a list", "@home", " two\r\nlines ", 'a,"b"', "#N/A", "<b>&", "\x1b"]
 
 
 @pytest.fixture(autouse=True)
