@@ -37,7 +37,7 @@ class Answer:
     conversation_id: str
     turn_id: int
     sent_at: datetime
-    question: str
+    question: str  # empty for a notice or a reply from staff
     is_finished: bool
     reply: str  # whole, for a text-only channel
     caption: str  # the same, less what the cards and choices show
@@ -45,6 +45,9 @@ class Answer:
     choices: list[str]
     proposal: Proposal | None
     trace: Trace
+    photo_ids: list[str]
+    author: str | None  # the member of staff who wrote the reply
+    rating: int | None
 
     @classmethod
     def of(cls, turn: Turn, action: PendingAction | None) -> "Answer":
@@ -60,4 +63,7 @@ class Answer:
             choices=turn.choices,
             proposal=Proposal.of(action) if action else None,
             trace=Trace.model_validate(turn.trace),
+            photo_ids=turn.photo_ids,
+            author=turn.author,
+            rating=turn.rating,
         )

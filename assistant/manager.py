@@ -11,9 +11,11 @@ from assistant.heartbeat import Heartbeat
 from assistant.setup import Setup
 from assistant.turn.runner import run_turn
 from db import conversations
+from db.access.rate_limits import sender_of
 from db.actions import get_actions
 from db.database import Session
 from db.leases import Lease, LeaseLost, is_leased, lease_next_turn
+from db.photos import add_photos, clean_photos
 from db.principals import Principal
 from db.refusal import Refusal
 from db.tables import Conversation, Turn
@@ -50,15 +52,21 @@ class Manager:
         conversation_id: str,
         message: str | Button,
         seen_action_id: str | None = None,
+        photos: Sequence[bytes] = (),
     ) -> Receipt:
         """Stores a message or a button press. `seen_action_id` is the card that was on screen at the time."""
         button = message if isinstance(message, Button) else None
-        text = checked_text(message)
+        text = "" if photos and not message.strip() else checked_text(message)
+        jpegs = clean_photos(photos)
         with self._database.write() as session:
             conversation = conversations.get_conversation(session, principal, conversation_id)
+            for limit in self.setup.message_limits:
+                limit.spend(session, sender_of(principal))
             if button:
                 text = say(conversation.language, f"dialogue.{button}_button")
-            turn = conversations.add_turn(session, conversation, text, button, seen_action_id)
+            text = text or say(conversation.language, "notices.photos_sent", count=len(jpegs))
+            photo_ids = add_photos(session, conversation, jpegs)
+            turn = conversations.add_turn(session, conversation, text, button, seen_action_id, photo_ids)
             return Receipt(principal, conversation_id, turn.id)
 
     def follow(self, receipt: Receipt) -> Iterator[Event]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from assistant.intents import Classifier
 from assistant.models.interface import Model
+from db.access.rate_limits import RateLimit
 from db.database import Database
 from db.shop import Shop
 from tools.registry import TOOLS
@@ -19,3 +20,4 @@ class Setup:
     model: Model | None = None  # without one, the built-in model answers
     tools: Mapping[str, Tool] = field(default_factory=lambda: TOOLS)
     turn_seconds: float = 30
+    message_limits: tuple[RateLimit, ...] = ()

@@ -32,3 +32,9 @@ class Trace(BaseModel):
     is_unanswered: bool = False
     usage: Usage = Field(default_factory=Usage)
     elapsed_ms: float = 0
+
+    @property
+    def has_failed(self) -> bool:
+        """Whether something went wrong on our side or the model's. A rule that says no is no failure."""
+        has_crashed = any(step.result.get("code") == "tool_failed" for step in self.steps)
+        return bool(self.fallback or self.guards or has_crashed)

@@ -2,8 +2,9 @@
 
 import secrets
 from collections.abc import Sequence
+from datetime import datetime
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from db.database import Session
 from db.principals import Principal
@@ -37,10 +38,27 @@ def list_conversations(session: Session, principal: Principal, limit: int = 30) 
     return session.scalars(query.order_by(Conversation.updated_at.desc()).limit(limit)).all()
 
 
+def latest_activity(session: Session, principal: Principal) -> datetime | None:
+    return session.scalar(
+        select(func.max(Conversation.updated_at)).where(Conversation.owner == principal.key)
+    )
+
+
 def add_turn(
-    session: Session, conversation: Conversation, text: str, button: Button | None, seen_action_id: str | None
+    session: Session,
+    conversation: Conversation,
+    text: str,
+    button: Button | None,
+    seen_action_id: str | None,
+    photo_ids: Sequence[str] = (),
 ) -> Turn:
-    turn = Turn(conversation_id=conversation.id, text=text, button=button, seen_action_id=seen_action_id)
+    turn = Turn(
+        conversation_id=conversation.id,
+        text=text,
+        button=button,
+        seen_action_id=seen_action_id,
+        photo_ids=list(photo_ids),
+    )
     session.add(turn)
     conversation.title = conversation.title or " ".join(text.split())[:_TITLE_LENGTH]
     conversation.updated_at = now()

@@ -3,7 +3,12 @@
 from sqlalchemy import select
 
 from db.database import Session
-from db.tables import Handoff
+from db.desk.presence import is_anyone_online
+from db.outbox import announce
+from db.records import Records
+from db.tables import Handoff, WorkOrder
+from db.vocabulary import Category
+from db.work_orders import open_work_order
 
 
 def open_handoff(session: Session, conversation_id: str) -> Handoff | None:
@@ -12,10 +17,21 @@ def open_handoff(session: Session, conversation_id: str) -> Handoff | None:
     )
 
 
-def request_handoff(session: Session, conversation_id: str, summary: str) -> Handoff:
-    handoff = open_handoff(session, conversation_id) or Handoff(
-        conversation_id=conversation_id, summary=summary
-    )
-    session.add(handoff)
-    session.flush()
-    return handoff
+def request_handoff(records: Records, conversation_id: str, summary: str) -> WorkOrder | None:
+    """Joins the queue, once. If no one is online, returns the work order that holds the request."""
+    session = records.session
+    handoff = open_handoff(session, conversation_id)
+    if handoff is None:
+        handoff = Handoff(conversation_id=conversation_id, summary=summary)
+        session.add(handoff)
+        session.flush()
+        announce(session, "handoff", f"#{handoff.id}")
+    return None if is_anyone_online(session) else leave_work_order(records, handoff)
+
+
+def leave_work_order(records: Records, handoff: Handoff) -> WorkOrder:
+    if handoff.work_order_id:
+        return records.session.get_one(WorkOrder, handoff.work_order_id)
+    work_order = open_work_order(records, Category.HANDOFF, handoff.summary, records.guest_order())
+    handoff.work_order_id = work_order.id
+    return work_order

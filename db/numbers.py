@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from db.refusal import Refusal
+
 _PHONE_DIGITS_COMPARED = 10
 
 
@@ -16,3 +18,10 @@ def phone_key_of(phone: str) -> str | None:
     phone = unicodedata.normalize("NFKC", phone)
     digits = re.sub(r"[^0-9]", "", phone)
     return digits[-_PHONE_DIGITS_COMPARED:] if len(digits) >= 7 and "*" not in phone else None
+
+
+def tracking_number(typed: str) -> str:
+    """A parcel's number as someone typed it, tidied."""
+    if re.fullmatch(r"(?=.*\d)[A-Z0-9-]{6,40}", key := key_of(typed)):
+        return key
+    raise Refusal("bad_tracking_no")

@@ -4,11 +4,13 @@ Read the refund through locking `Records`, so that two people deciding at once t
 """
 
 from db.money import format_money
+from db.outbox import announce
 from db.principals import Staff
 from db.records import Records
 from db.refund_rules import Quote, is_in_shops_count, most_refundable, paid_refunds_of
 from db.refusal import Refusal
 from db.scope import is_buyers
+from db.shop import Shop
 from db.tables import Refund, WorkOrder
 from db.tables.base import now
 from db.vocabulary import (
@@ -20,9 +22,10 @@ from db.vocabulary import (
     WorkOrderStatus,
 )
 from db.work_orders import add_log, edit, new_number, open_work_order, set_priority, still_open
+from prompts import say
 
 
-def request_refund(records: Records, quote: Quote, reason: str) -> Refund:
+def request_refund(records: Records, quote: Quote, reason: str, conversation_id: str | None = None) -> Refund:
     work_order = _work_order_for(records, quote, reason)
     number = new_number(records.session, Refund, "RF")
     refund = Refund(
@@ -30,6 +33,7 @@ def request_refund(records: Records, quote: Quote, reason: str) -> Refund:
         key=number,
         order_id=quote.order.id,
         work_order_id=work_order.id,
+        conversation_id=conversation_id,
         refund_type=quote.refund_type,
         status=RefundStatus.REQUESTED,
         amount=quote.amount,
@@ -45,6 +49,9 @@ def request_refund(records: Records, quote: Quote, reason: str) -> Refund:
     )
     records.session.add(refund)
     add_log(records, work_order, "refund_requested", f"{number}: {reason}")
+    announce(
+        records.session, "cancellation" if quote.refund_type is RefundType.CANCEL_ORDER else "refund", number
+    )
     records.session.flush()
     return refund
 
@@ -63,6 +70,17 @@ def next_statuses(refund: Refund) -> tuple[RefundStatus, ...]:
             return (RefundStatus.PAID, RefundStatus.REJECTED)
         case _:
             return ()
+
+
+def next_step(shop: Shop, language: str, refund: Refund) -> str | None:
+    """What happens next, in a sentence for the customer."""
+    if refund.status in (None, RefundStatus.WITHDRAWN):
+        return None
+    key = str(refund.status)
+    if RefundStatus.RECEIVED in next_statuses(refund):
+        key = "in_the_post" if refund.return_tracking_no else "send_back"
+    values = {"address": shop.return_address, "days": shop.review_days, "reason": refund.decision_note}
+    return say(language, f"notes.refund.{key}", **values)
 
 
 def check_move(refund: Refund, status: RefundStatus) -> None:

@@ -45,6 +45,7 @@ class Category(StrEnum):
     ADDRESS_CHANGE = auto()
     INVOICE = auto()
     REFUND = auto()
+    HANDOFF = auto()
     OTHER = auto()
 
 

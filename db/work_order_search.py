@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from sqlalchemy import ColumnElement, CompoundSelect, func, or_, select, union
 
-from db.numbers import phone_key_of
+from db.numbers import key_of, phone_key_of
 from db.records import LIST_LIMIT, Records
 from db.scope import owns_work_order
+from db.shop import Shop
 from db.tables import CustomerProfile, Order, WorkOrder
-from db.vocabulary import Priority, WorkOrderStatus
+from db.tables.base import now
+from db.vocabulary import OPEN_WORK_ORDER, Priority, WorkOrderStatus
 
 
 @dataclass(frozen=True)
@@ -21,11 +23,14 @@ class WorkOrderFilter:
     customer: str | None = None  # id, name, e-mail address or phone
     created_after: datetime | None = None
     created_before: datetime | None = None
+    overdue_before: datetime | None = None
+    text: str | None = None  # a number, a customer, or words of the title or description
+    newest_first: bool = False
 
 
 @dataclass(frozen=True)
 class WorkOrderPage:
-    work_orders: Sequence[WorkOrder]  # oldest first
+    work_orders: Sequence[WorkOrder]
     counts: dict[WorkOrderStatus | None, int]  # of all matches
 
     @property
@@ -38,11 +43,25 @@ def search_work_orders(
 ) -> WorkOrderPage:
     conditions = [owns_work_order(records.principal), *_conditions(wanted)]
     counts = select(WorkOrder.status, func.count()).where(*conditions).group_by(WorkOrder.status)
-    page = select(WorkOrder).where(*conditions).order_by(WorkOrder.created_at.nulls_last(), WorkOrder.id)
+    order = (
+        (WorkOrder.created_at.desc(), WorkOrder.id.desc())
+        if wanted.newest_first
+        else (WorkOrder.created_at, WorkOrder.id)
+    )
+    page = select(WorkOrder).where(*conditions).order_by(order[0].nulls_last(), order[1])
     return WorkOrderPage(
         records.session.scalars(page.offset(offset).limit(limit)).all(),
         dict(records.session.execute(counts).all()),
     )
+
+
+def overdue_before(shop: Shop) -> datetime:
+    return now() - timedelta(days=shop.review_days)
+
+
+def is_overdue(shop: Shop, work_order: WorkOrder) -> bool:
+    opened = work_order.created_at
+    return work_order.status in OPEN_WORK_ORDER and opened is not None and opened < overdue_before(shop)
 
 
 def assignees(records: Records) -> list[str]:
@@ -64,7 +83,21 @@ def _conditions(wanted: WorkOrderFilter) -> list[ColumnElement[bool]]:
         conditions.append(WorkOrder.created_at >= wanted.created_after)
     if wanted.created_before:
         conditions.append(WorkOrder.created_at < wanted.created_before)
+    if wanted.overdue_before:
+        conditions += [WorkOrder.status.in_(OPEN_WORK_ORDER), WorkOrder.created_at < wanted.overdue_before]
+    if wanted.text:
+        conditions.append(_matches(wanted.text))
     return conditions
+
+
+def _matches(text: str) -> ColumnElement[bool]:
+    return or_(
+        WorkOrder.key == key_of(text),
+        WorkOrder.order_id.in_(select(Order.id).where(Order.key == key_of(text))),
+        _of_customer(text),
+        WorkOrder.title.icontains(text, autoescape=True),
+        WorkOrder.description.icontains(text, autoescape=True),
+    )
 
 
 def _of_customer(who: str) -> ColumnElement[bool]:

@@ -8,6 +8,7 @@ from datetime import datetime
 from sqlalchemy import case, select
 
 from db.database import Session
+from db.outbox import announce
 from db.principals import Customer, Principal, Staff
 from db.records import Records
 from db.refusal import Refusal
@@ -74,31 +75,31 @@ def still_open(records: Records, order: Order | None) -> list[WorkOrder]:
 
 
 def open_work_order(records: Records, category: Category, description: str, order: Order | None) -> WorkOrder:
-    if duplicate := open_duplicate(records, category, order):
-        add_log(records, duplicate, "asked_again", description)
-        return duplicate
-    principal = records.principal
-    number = new_number(records.session, WorkOrder, "WO")
     # The warehouse has to hear of these before it ships.
-    is_urgent = bool(order and order.status is OrderStatus.PAID) and category in (
-        Category.ADDRESS_CHANGE,
-        Category.REFUND,
-    )
-    work_order = WorkOrder(
-        number=number,
-        key=number,
-        customer_id=principal.id if isinstance(principal, Customer) else order and order.customer_id,
-        order_id=order and order.id,
-        category=category,
-        description=description,
-        status=WorkOrderStatus.PENDING,
-        priority=Priority.HIGH if is_urgent else Priority.NORMAL,
-        origin=Origin.DESKHAND,
-        created_at=now(),
-    )
-    records.session.add(work_order)
-    records.session.flush()
-    add_log(records, work_order, "created", description)
+    is_unshipped = order is not None and order.status is OrderStatus.PAID
+    is_urgent = is_unshipped and category in (Category.ADDRESS_CHANGE, Category.REFUND)
+    if work_order := open_duplicate(records, category, order):
+        add_log(records, work_order, "asked_again", description)
+    else:
+        principal = records.principal
+        number = new_number(records.session, WorkOrder, "WO")
+        work_order = WorkOrder(
+            number=number,
+            key=number,
+            customer_id=principal.id if isinstance(principal, Customer) else order and order.customer_id,
+            order_id=order and order.id,
+            category=category,
+            description=description,
+            status=WorkOrderStatus.PENDING,
+            priority=Priority.HIGH if is_urgent else Priority.NORMAL,
+            origin=Origin.DESKHAND,
+            created_at=now(),
+        )
+        records.session.add(work_order)
+        records.session.flush()
+        add_log(records, work_order, "created", description)
+    if is_urgent and category is Category.ADDRESS_CHANGE:
+        announce(records.session, "address_change", work_order.number)
     return work_order
 
 

@@ -17,6 +17,7 @@ class HandoffArguments(BaseModel):
 
 class HandoffReceipt(View):
     already_waiting: bool = False
+    work_order_id: str | None = None  # opened because no one is online
     hours: str | None = None
     contact: str | None = None
 
@@ -28,5 +29,10 @@ def transfer_to_human(desk: Desk, arguments: HandoffArguments) -> HandoffReceipt
         raise Refusal("already_staff")
     session = desk.records.session
     already_waiting = open_handoff(session, desk.conversation_id) is not None
-    request_handoff(session, desk.conversation_id, arguments.summary)
-    return HandoffReceipt(already_waiting=already_waiting, hours=desk.shop.hours, contact=desk.shop.contact)
+    work_order = request_handoff(desk.records, desk.conversation_id, arguments.summary)
+    return HandoffReceipt(
+        already_waiting=already_waiting,
+        work_order_id=work_order.number if work_order else None,
+        hours=desk.shop.hours,
+        contact=desk.shop.contact,
+    )

@@ -68,7 +68,7 @@ def _preview(desk: Desk, arguments: RefundRequestArguments) -> RefundProposal:
 def submit_refund_request(desk: Desk, arguments: RefundRequestArguments) -> RefundReceipt:
     """Proposes a refund, return or cancellation when the user asks for one ("退单", "I want my money back").
     Give work_order_id or order_no. Ask for a missing number or reason, never guess."""
-    refund = request_refund(desk.records, _quote(desk, arguments), arguments.reason)
+    refund = request_refund(desk.records, _quote(desk, arguments), arguments.reason, desk.conversation_id)
     return RefundReceipt(**refund_progress(desk, refund).model_dump())
 
 

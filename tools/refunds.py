@@ -1,11 +1,10 @@
 """Following a refund, sending goods back for it, and withdrawing it."""
 
-import re
 
 from pydantic import BaseModel, Field
 
 from db import refunds
-from db.numbers import key_of
+from db.numbers import tracking_number
 from db.refusal import Refusal
 from db.tables import Refund
 from db.vocabulary import UNFINISHED_REFUND
@@ -75,7 +74,7 @@ def refund_progress(desk: Desk, refund: Refund) -> RefundProgress:
         work_order_id=work_order.number if work_order else None,
         requested_at=desk.time(refund.created_at),
         return_tracking_no=refund.return_tracking_no,
-        next_step=_next_step(desk, refund),
+        next_step=refunds.next_step(desk.shop, desk.language, refund),
     )
 
 
@@ -99,8 +98,8 @@ def query_refund_status(desk: Desk, arguments: RefundQueryArguments) -> RefundPr
 def _preview_return(desk: Desk, arguments: ReturnArguments) -> ReturnProposal:
     refund = desk.records.refund(arguments.refund_no)
     refunds.check_awaits_return(refund)
-    tracking_no = key_of(arguments.tracking_no)
-    if not re.fullmatch(r"(?=.*\d)[A-Z0-9-]{6,40}", tracking_no) or tracking_no == refund.key:
+    tracking_no = tracking_number(arguments.tracking_no)
+    if tracking_no == refund.key:
         raise Refusal("bad_tracking_no")
     return ReturnProposal(refund_no=refund.refund_no, return_tracking_no=tracking_no)
 
@@ -131,13 +130,3 @@ def withdraw_refund_request(desk: Desk, arguments: RefundArguments) -> Withdrawa
     refund = desk.records.refund(arguments.refund_no)
     refunds.withdraw(desk.records, refund)
     return WithdrawalReceipt(**refund_progress(desk, refund).model_dump())
-
-
-def _next_step(desk: Desk, refund: Refund) -> str | None:
-    if Status.RECEIVED in refunds.next_statuses(refund):
-        if refund.return_tracking_no:
-            return desk.note("refund.in_the_post")
-        return desk.note("refund.send_back", address=desk.shop.return_address)
-    if refund.status is None or refund.status is Status.WITHDRAWN:
-        return None
-    return desk.note(f"refund.{refund.status}", days=desk.shop.review_days, reason=refund.decision_note)

@@ -9,8 +9,8 @@ from zoneinfo import ZoneInfo
 import platformdirs
 import tzlocal
 from babel.numbers import is_currency
-from pydantic import AfterValidator, Field, ValidationError, field_validator
-from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict, SettingsError
+from pydantic import AfterValidator, Field, Json, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from assistant.models.provider import ProviderSettings
 from db.database import Database
@@ -51,7 +51,7 @@ class Settings(BaseSettings):
     base_url: str | None = Field(default=None, validation_alias="OPENAI_BASE_URL")
     api: Literal["chat", "responses"] | None = None
     strict: bool | None = None
-    extra_body: dict[str, Any] | None = None
+    extra_body: Annotated[Json[dict[str, Any]] | None, NoDecode] = None
     max_output_tokens: int | None = None
     context_tokens: int | None = None
     outage_seconds: float | None = None
@@ -61,6 +61,7 @@ class Settings(BaseSettings):
     public_url: Origin | None = None
     link_secret: str | None = Field(default=None, min_length=32, repr=False)
     embed_origins: Annotated[list[Origin], NoDecode] = []
+    notify_urls: str = Field(default="", repr=False)
     messages_per_minute: int = Field(default=20, ge=1)
     messages_per_day: int = Field(default=500, ge=1)
 
@@ -127,8 +128,6 @@ class Settings(BaseSettings):
 def load_settings() -> Settings:
     try:
         return Settings()
-    except SettingsError:
-        raise InvalidSettings("DESKHAND_EXTRA_BODY: it must be a JSON object") from None
     except UnicodeError:
         raise InvalidSettings(".env: save this file as UTF-8") from None
     except ValidationError as error:

@@ -1,9 +1,13 @@
 """Builds the manager from the settings."""
 
+import re
+
 from assistant.intents import Classifier, ExamplesError
 from assistant.manager import Manager
 from assistant.models.provider import ProviderModel
+from assistant.notifier import Targets, targets_at
 from assistant.setup import Setup
+from db.access.rate_limits import message_limits
 from db.database import Database
 from db.shop import Shop
 from ui.settings import InvalidSettings, Settings
@@ -16,4 +20,16 @@ def build_manager(settings: Settings, database: Database, shop: Shop, *, is_publ
     except ExamplesError as error:
         raise InvalidSettings(f"DESKHAND_EXAMPLES: {error}") from None
     model = ProviderModel(provider) if provider else None
-    return Manager(Setup(database, shop, classifier, model, turn_seconds=settings.turn_seconds))
+    limits = message_limits(settings.messages_per_minute, settings.messages_per_day) if is_public else ()
+    return Manager(
+        Setup(database, shop, classifier, model, turn_seconds=settings.turn_seconds, message_limits=limits)
+    )
+
+
+def notification_targets(settings: Settings) -> Targets:
+    # A comma inside a URL, as between e-mail recipients, doesn't start a new one.
+    urls = re.split(r"[\s,]+(?=\w+://)|\s+", settings.notify_urls.strip())
+    try:
+        return targets_at([url for url in urls if url])
+    except ValueError as error:
+        raise InvalidSettings(f"DESKHAND_NOTIFY_URLS: {error}") from None

@@ -9,6 +9,7 @@ from assistant.dialogue.goals import GOALS
 from assistant.dialogue.memory import Memory
 from assistant.events import Done, Event, Proposed
 from assistant.intents import Intent
+from assistant.turn.photos import place_photos
 from assistant.turn.state import TurnState
 from assistant.turn.transcript import Transcript
 from db.actions import drop_action, propose_action, waiting_action
@@ -31,7 +32,11 @@ def close(turn: TurnState) -> Iterator[Event]:
     """The card and the words that show it are stored together, and only then sent."""
     with turn.writing() as session:
         action = _settle_card(session, turn)
-        last_words = list(_last_words(turn.transcript, action))
+        for outcome in turn.transcript.outcomes:
+            if outcome.card:
+                turn.memory.notice(outcome.card)
+        last_words = list(place_photos(session, turn, is_mid_request=bool(action or turn.plan.draft)))
+        last_words += _last_words(turn.transcript, action)
         _remember(turn, shows_card=action is not None)
         answer = _store(session, turn.lease, turn.transcript, turn.memory, action)
     done = _done(answer)
@@ -83,8 +88,6 @@ def _last_words(transcript: Transcript, action: PendingAction | None) -> Iterato
 def _remember(turn: TurnState, *, shows_card: bool) -> None:
     memory, plan, transcript, trace = turn.memory, turn.plan, turn.transcript, turn.transcript.trace
     cards = [outcome.card for outcome in transcript.outcomes if outcome.card]
-    for card in cards:
-        memory.notice(card)
     memory.notice_list(cards, transcript.reply)
     if plan.listed and transcript.choices:
         memory.listed = plan.listed
@@ -95,7 +98,7 @@ def _remember(turn: TurnState, *, shows_card: bool) -> None:
     memory.draft = None if transcript.has_acted or is_void else plan.draft
     memory.last_intent = next((each for each in reversed(plan.intents) if each in GOALS), memory.last_intent)
 
-    is_understood = turn.verdict or cards or plan.intents not in ([], [Intent.OTHER])
+    is_understood = turn.verdict or turn.is_only_photos or cards or plan.intents not in ([], [Intent.OTHER])
     is_miss = trace.answered_by == "builtin" and not is_understood
     memory.misses = memory.misses + 1 if is_miss else 0
     trace.is_unanswered = is_miss or any(step.result.get("code") == "no_policy" for step in trace.steps)
@@ -121,6 +124,10 @@ def _store(
         choices=transcript.choices,
         shown_action_id=action.id if action else None,
         trace=trace.model_dump(mode="json"),
+        has_failed=trace.has_failed,
+        is_unanswered=trace.is_unanswered,
+        model_calls=trace.usage.requests,
+        tokens=trace.usage.input_tokens + trace.usage.output_tokens,
     )
     return Answer.of(lease.turn, action)
 

@@ -14,6 +14,7 @@ TURNS_REMEMBERED = 6
 class History:
     def __init__(self, turns: Sequence[Turn]) -> None:
         self.said = [turn.text for turn in turns if turn.text]
+        self.has_photos = any(turn.photo_ids for turn in turns)
         self.numbers = [
             number for turn in turns for card in turn.cards for _, number in Card(**card).numbers()
         ]

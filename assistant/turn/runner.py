@@ -45,7 +45,7 @@ def _answer(turn: TurnState) -> Iterator[Event]:
 
     if turn.verdict:
         yield from confirmation.settle(turn)
-    else:
+    elif not turn.is_only_photos:
         yield from builtin.look_ahead(turn)
         ending = None
         if turn.setup.model and not turn.plan.is_plain_handoff:

@@ -22,6 +22,7 @@ from db.principals import Staff, principal_of
 from db.records import Records
 from db.tables import PendingAction, Turn
 from db.tables.chat import Button
+from prompts import LANGUAGES, say
 from tools.desk import Desk
 from tools.dispatch import Dispatcher
 from tools.grounding import Evidence
@@ -41,6 +42,10 @@ class TurnState:
     seen: PendingAction | None  # the one on screen when the message was sent
     verdict: Button | None  # set if the message is only a yes or a no
     plan: Plan
+
+    @property
+    def is_only_photos(self) -> bool:
+        return _is_only_photos(self.lease.turn)
 
     @contextmanager
     def writing(self) -> Iterator[Session]:
@@ -75,7 +80,12 @@ def read_turn(setup: Setup, lease: Lease, transcript: Transcript) -> TurnState:
 
         verdict = _verdict(turn, waiting, has_draft=memory.draft is not None)
         desk = Desk(records, setup.shop, trace.language, conversation.id)
-        plan = Plan() if verdict else Planner(desk, reading, memory, waiting, history.said).plan()
+        if verdict:
+            plan = Plan()
+        elif _is_only_photos(turn):
+            plan = Plan(draft=memory.draft)
+        else:
+            plan = Planner(desk, reading, memory, waiting, history.said).plan()
 
     evidence = Evidence([*history.said, text], numbers, history.last_question)
     dispatcher = Dispatcher(
@@ -90,6 +100,11 @@ def _customers_named(session: Session, reading: Reading) -> people.PersonalDetai
     details = people.details_behind(session, [reference.key for reference in reading.whole.references])
     details.names |= people.known_names(session, name_candidates(reading.whole.typed))
     return details
+
+
+def _is_only_photos(turn: Turn) -> bool:
+    stand_ins = (say(language, "notices.photos_sent", count=len(turn.photo_ids)) for language in LANGUAGES)
+    return bool(turn.photo_ids) and turn.text in stand_ins
 
 
 def _verdict(turn: Turn, waiting: PendingAction | None, *, has_draft: bool) -> Button | None:

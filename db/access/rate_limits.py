@@ -9,6 +9,7 @@ from sqlalchemy import delete, update
 from sqlalchemy.dialects import postgresql, sqlite
 
 from db.database import Session
+from db.principals import Guest, Principal
 from db.refusal import Refusal
 from db.tables import RateCounter
 from db.tables.base import now
@@ -42,3 +43,15 @@ class RateLimit:
 
     def _key(self, who: str) -> str:
         return hashlib.sha256(f"{self.name}:{who}".encode(errors="replace")).hexdigest()[:32]
+
+
+def message_limits(per_minute: int, per_day: int) -> tuple[RateLimit, ...]:
+    return (
+        RateLimit("messages a minute", per_minute, timedelta(minutes=1), "too_many_messages"),
+        RateLimit("messages a day", per_day, timedelta(days=1), "too_many_messages"),
+    )
+
+
+def sender_of(principal: Principal) -> str:
+    """All guests of an order share an allowance, or signing in again would renew it."""
+    return f"order:{principal.order_id}" if isinstance(principal, Guest) else principal.key

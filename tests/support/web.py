@@ -60,3 +60,15 @@ def answered(page, count):
     expect(page.locator(".turn")).to_have_count(count)
     expect(page.locator(".typing")).to_have_count(0)
     return page.locator(".turn").last
+
+
+def button(page, label):
+    """By its label, whatever icon stands before it."""
+    return page.locator("button:visible").filter(has=page.get_by_text(label, exact=True))
+
+
+def sign_in(page, url, **fields):
+    page.goto(url)
+    for name, value in fields.items():
+        page.locator(f"input[name={name}]").fill(value)
+    page.locator("button.primary").click()

@@ -10,7 +10,9 @@ from assistant.models.provider import Finding, diagnose
 from db.backup import count_records
 from db.database import CannotOpen
 from db.migrations import NewerDatabase
+from db.outbox import count_failing
 from ui.settings import InvalidSettings, Settings, load_settings
+from ui.wiring import notification_targets
 
 
 @click.command()
@@ -32,11 +34,12 @@ def _examine() -> Iterator[Finding]:
     try:
         settings = load_settings()
         provider = settings.provider()
+        targets = notification_targets(settings)
     except InvalidSettings as error:
         yield Finding(False, "Settings", str(error))
         return
     yield _check_names(settings)
-    yield _check_database(settings)
+    yield from _check_database(settings, len(targets))
     if provider:
         yield from diagnose(provider, settings.turn_seconds)
     else:
@@ -57,14 +60,23 @@ def _check_names(settings: Settings) -> Finding:
     )
 
 
-def _check_database(settings: Settings) -> Finding:
+def _check_database(settings: Settings, targets: int) -> Iterator[Finding]:
     try:
-        counts = count_records(settings.open_database())
+        database = settings.open_database()
     except (CannotOpen, NewerDatabase, InvalidSettings) as error:
-        return Finding(False, "Database", str(error))
+        yield Finding(False, "Database", str(error))
+        return
+    counts = count_records(database)
     detail = ", ".join(f"{count:,} {name}" for name, count in counts.items()) + "."
     if not counts["orders"]:
         detail += " Load orders with `deskhand import orders FILE`."
     if not counts["staff"]:
         detail += " Add staff with `deskhand staff add NAME --role admin`."
-    return Finding(True, "Database", detail)
+    yield Finding(True, "Database", detail)
+
+    with database.read() as session:
+        failing = count_failing(session)
+    if failing:
+        yield Finding(False, "Notifications", f"{failing} are being retried. Check DESKHAND_NOTIFY_URLS.")
+    else:
+        yield Finding(True, "Notifications", f"DESKHAND_NOTIFY_URLS names {targets} targets.")

@@ -1,12 +1,14 @@
 """`deskhand demo` and `deskhand serve`."""
 
 import socket
+import threading
 import webbrowser
 from pathlib import Path
 
 import click
 
 import seed_data
+from assistant.notifier import Notifier
 from db.access.staff import add_staff
 from db.database import Database
 from db.vocabulary import Role
@@ -15,7 +17,7 @@ from ui.logs import configure_logs
 from ui.settings import load_settings
 from ui.web.server import serve
 from ui.web.site import Site
-from ui.wiring import build_manager
+from ui.wiring import build_manager, notification_targets
 
 _LOOPBACK = "127.0.0.1"
 _port_option = click.option("--port", type=click.IntRange(0, 65535), default=8501, show_default=True)
@@ -36,8 +38,9 @@ def demo_command(port: int, reset: bool, browser: bool) -> None:
     site = Site.demo(build_manager(settings, database, seed_data.SHOP))
     url = _announce(listener)
     if browser:
-        webbrowser.open(url)
-    serve(site, listener)
+        # In a thread, because a browser in the terminal would block until it is closed.
+        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+    serve(site, listener, Notifier(database, targets={}))  # the real team isn't told about sample refunds
 
 
 @click.command()
@@ -51,8 +54,9 @@ def serve_command(port: int, host: str) -> None:
     site = Site.real(
         build_manager(settings, settings.open_database(), settings.shop, is_public=True), settings
     )
+    notifier = Notifier(site.database, notification_targets(settings), settings.public_url)
     _announce(listener)
-    serve(site, listener)
+    serve(site, listener, notifier)
 
 
 def _listen(host: str, port: int) -> socket.socket:

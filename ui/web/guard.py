@@ -9,6 +9,8 @@ from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from db.photos import MAX_PHOTO_BYTES
+from db.vocabulary import Role
 from ui.web.site import Site
 
 _OPEN_PATHS = (
@@ -22,9 +24,12 @@ _OPEN_PATHS = (
 )
 # Nothing loads from another site, so text that slipped into a page still couldn't carry data out.
 _POLICY = (
-    "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'; "
-    "img-src 'self' data: blob:; font-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'"
+    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
+    "font-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; "
+    # The hash is that of the one inline script in Streamlit's index.html.
+    "script-src 'self' 'sha256-THxz9J9+wf7rhwR2YkXJoSZ13UCmYyC+3lNDv2+8ugA='"
 )
+_LARGEST_BODY = MAX_PHOTO_BYTES + 65_536
 
 
 class Guard:
@@ -63,9 +68,19 @@ class Guard:
         # The page checks the session itself on every run, and tells the person when it has ended.
         if request.scope["type"] == "websocket" or request.scope["path"].startswith(_OPEN_PATHS):
             return None
-        if await run_in_threadpool(self._site.visitor, request.cookies.get(self._site.cookie_name)):
-            return None
-        return RedirectResponse("/sign-in", 303) if is_reading else PlainTextResponse("Sign in first.", 401)
+        visitor = await run_in_threadpool(self._site.visitor, request.cookies.get(self._site.cookie_name))
+        if visitor is None:
+            return (
+                RedirectResponse("/sign-in", 303) if is_reading else PlainTextResponse("Sign in first.", 401)
+            )
+        # Streamlit keeps uploads in memory, and has one limit for all: that of an admin's import.
+        is_large = (
+            "transfer-encoding" in request.headers
+            or int(request.headers.get("content-length", 0)) > _LARGEST_BODY
+        )
+        if is_large and visitor.role is not Role.ADMIN:
+            return PlainTextResponse(f"An upload may have at most {MAX_PHOTO_BYTES:,} bytes.", 413)
+        return None
 
     def _is_our_host(self, host: str) -> bool:
         """DNS rebinding needs a name, so any bare address will do."""

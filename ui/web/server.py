@@ -11,10 +11,14 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from streamlit.web.bootstrap import load_config_options
 
+from assistant.notifier import Notifier
+from db.desk.inbox import sweep
 from ui.web.guard import Guard
 from ui.web.pages import report_error, show_page
+from ui.web.photos import photo_route
 from ui.web.sign_in.routes import sign_in_routes
 from ui.web.site import Site
+from ui.web.workers import keep_running
 
 # In code, because a `.streamlit/` folder doesn't follow a wheel.
 _STREAMLIT_CONFIG = {
@@ -43,7 +47,7 @@ _STREAMLIT_CONFIG = {
 }
 
 
-def serve(site: Site, listener: socket.socket) -> None:
+def serve(site: Site, listener: socket.socket, notifier: Notifier) -> None:
     """Runs Uvicorn itself: `App.run` also writes to the home folder and reaches for the network."""
 
     def page() -> None:
@@ -52,10 +56,13 @@ def serve(site: Site, listener: socket.socket) -> None:
     load_config_options(_STREAMLIT_CONFIG)
     routes = [
         *sign_in_routes(site),
+        photo_route(site),
         Route("/api/health", _health),
         Mount("/assets", StaticFiles(directory=Path(__file__).with_name("assets"))),
     ]
     app = Guard(st.App(page, routes=routes, on_script_error=report_error), site)
+    keep_running("notifier", notifier.send_due, every_seconds=1)
+    keep_running("inbox", lambda: sweep(site.database, site.shop), every_seconds=10)
     # No access log: a sign-in link's token is in its address.
     config = uvicorn.Config(app, log_level="warning", access_log=False, timeout_graceful_shutdown=5)
     uvicorn.Server(config).run(sockets=[listener])

@@ -1,7 +1,8 @@
 """Runs turns outside Streamlit's script thread, which stops whenever the person clicks or types."""
 
 import threading
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
@@ -75,3 +76,15 @@ class Workers:
         finally:
             del self._live[receipt.turn_id]
             live.add(None)
+
+
+def keep_running(name: str, chore: Callable[[], None], every_seconds: float) -> None:
+    def loop() -> None:
+        while True:
+            try:
+                chore()
+            except Exception as error:  # the database may be back by the next round
+                log.error("chore_failed", chore=name, error=type(error).__name__)
+            time.sleep(every_seconds)
+
+    threading.Thread(target=loop, name=f"deskhand-{name}", daemon=True).start()

@@ -8,22 +8,27 @@ from ui.web.visit import Visit
 
 def finished_turn(visit: Visit, answer: Answer, *, is_latest: bool) -> str:
     # A card that was shown again further down belongs there, beside its buttons.
-    proposal = answer.proposal if is_latest or _was_proposed_in(answer) else None
-    return render(
-        "turn",
-        visit.language,
-        question=answer.question,
-        cards=answer.cards,
-        text=answer.caption,
-        proposal=proposal,
-        trace=answer.trace,
-        show_trace=visit.site.is_demo,
-    )
+    return _render(visit, answer, proposal=answer.proposal if is_latest or _was_proposed_in(answer) else None)
 
 
 def unfinished_turn(visit: Visit, answer: Answer, cards: list[Card], text: str) -> str:
-    values = {"question": answer.question, "cards": cards, "text": text.strip()}
-    return render("turn", visit.language, proposal=None, trace=None, show_trace=False, **values)
+    return _render(visit, answer, cards=cards, text=text.strip(), is_working=True)
+
+
+def turn_for_staff(visit: Visit, answer: Answer) -> str:
+    """In words alone, which is quicker to read through than the cards."""
+    return _render(visit, answer, cards=[], text=answer.reply, is_flipped=True)
+
+
+def _render(visit: Visit, answer: Answer, **changes: object) -> str:
+    usual = {
+        "cards": answer.cards,
+        "text": answer.caption,
+        "proposal": None,
+        "is_working": False,
+        "is_flipped": False,
+    }
+    return render("turn", visit.language, answer=answer, **usual | changes)
 
 
 def _was_proposed_in(answer: Answer) -> bool:

@@ -12,6 +12,7 @@ from starlette.routing import Route
 from db.access.customers import sign_in_guest
 from db.access.sessions import LIFETIMES, end_session, start_session
 from db.access.staff import sign_in_staff
+from db.desk.presence import mark_offline
 from db.principals import Customer, Principal, Staff
 from db.refusal import Refusal
 from prompts import LANGUAGES
@@ -103,8 +104,12 @@ class _Door:
             return self.page("guest", request, refusal)
 
     def sign_out(self, request: Request) -> Response:
+        token = request.cookies.get(self._site.cookie_name, "")
+        visitor = self._site.visitor(token)
         with self._site.database.write() as session:
-            end_session(session, request.cookies.get(self._site.cookie_name, ""))
+            end_session(session, token)
+            if visitor and isinstance(visitor.principal, Staff):
+                mark_offline(session, visitor.principal)
         return self._redirect(request, "/sign-in", token="", seconds=0)
 
     def _admit(self, request: Request, principal: Principal, language: str | None = None) -> Response:
