@@ -24,7 +24,8 @@ from prompts import say
 from tools.arguments import storable
 
 MAX_MESSAGE_LENGTH = 4000
-_POLL_SECONDS = 0.05
+# Waiters look less and less often, or a crowd of them would starve the turn that they wait for.
+_FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.025, 0.8
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,7 @@ class Manager:
 
         Any number of followers may share a receipt. One runs the turn, and the others get only Done.
         """
+        pause = _FIRST_PAUSE_SECONDS
         while True:
             with self._database.read() as session:
                 conversation = conversations.get_conversation(
@@ -83,7 +85,10 @@ class Manager:
                 if turn.finished_at:
                     [answer] = _answers(session, conversation, [turn])
                     break
-            if lease := self._lease_or_wait(conversation, turn):
+            if is_leased(conversation):
+                time.sleep(pause)
+                pause = min(2 * pause, _LONGEST_PAUSE_SECONDS)
+            elif lease := self._lease(conversation, turn):
                 is_own = lease.turn.id == turn.id
                 with suppress(LeaseLost), self._heartbeat.keeping(lease):
                     yield from (event for event in run_turn(self.setup, lease) if is_own)
@@ -112,10 +117,7 @@ class Manager:
         with self._database.read() as session:
             return conversations.list_conversations(session, principal)
 
-    def _lease_or_wait(self, conversation: Conversation, turn: Turn) -> Lease | None:
-        if is_leased(conversation):
-            time.sleep(_POLL_SECONDS)
-            return None
+    def _lease(self, conversation: Conversation, turn: Turn) -> Lease | None:
         with self._database.write() as session:
             return lease_next_turn(session, conversation.id, up_to=turn.id)
 
