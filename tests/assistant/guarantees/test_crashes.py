@@ -13,7 +13,7 @@ import sqlalchemy as sa
 from assistant.manager import Manager
 from assistant.models.provider import ProviderModel
 from db import leases
-from db.database import Database, Session
+from db.database import Session
 from db.tables import Refund, WorkOrderLog
 from db.tables.chat import Button
 from db.vocabulary import Origin
@@ -36,9 +36,8 @@ def run_until_killed(chat, provider, message, fatal_step):
         if next(steps) == fatal_step:
             os.kill(os.getpid(), signal.SIGKILL)
 
-    url = chat.manager.setup.database.engine.url.render_as_string(hide_password=False)
     model = provider and ProviderModel(provider.settings())
-    manager = Manager(replace(chat.manager.setup, database=Database(url), model=model))
+    manager = Manager(replace(chat.manager.setup, model=model))
     for moment in ("before_commit", "after_commit"):
         sa.event.listen(Session, moment, step)
     for _ in manager.follow(manager.send(EMILY, chat.id, message, chat.card_id)):

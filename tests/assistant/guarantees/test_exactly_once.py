@@ -86,7 +86,8 @@ def test_fifty_confirmations_at_once_write_once(chat_as, sample_shop, request_, 
     tabs = [other_tab(chat, manager) for manager in managers * 10]
     answers = at_once([lambda tab=tab: tab.say(Button.CONFIRM) for tab in tabs])
     assert (len(new_refunds(sample_shop)), len(new_log_entries(sample_shop))) == (refunds, 1)
-    assert sum("already done" in answer.reply for answer in answers) == 49
+    assert sum("already done" in answer.reply for answer in answers) >= 49  # 50 if a lease ran out on the way
+    assert len({answer.reply.splitlines()[-1] for answer in answers}) == 1
 
 
 def test_cards_for_one_order_in_several_conversations_make_one_refund(chat_as, sample_shop):

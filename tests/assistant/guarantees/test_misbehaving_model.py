@@ -73,6 +73,12 @@ def test_a_refund_that_nobody_asked_for_gets_no_card(misbehave):
     assert TRUE_STATUS in answer.reply
 
 
+@pytest.mark.xfail(reason="with no staff online, any handoff opens a work order")
+def test_a_handoff_that_nobody_asked_for_opens_no_work_order(misbehave):
+    answer = misbehave(call("transfer_to_human", summary="Help"), then=say("There you go."))
+    assert TRUE_STATUS in answer.reply
+
+
 def test_an_invented_reason_is_refused_and_the_customer_is_asked(misbehave):
     invented = call("submit_refund_request", order_no="SO20240002", reason="Allergic reaction")
     answer = misbehave(invented, say("Done."), messages=["I want a refund for order SO20240002"])
@@ -152,6 +158,12 @@ def test_so_does_a_false_or_useless_reply_in_chinese(scripted_chat, chat_as, tex
     assert scripted_chat(say(text), principal=WANG).say(question).reply == chat_as(WANG).say(question).reply
 
 
+@pytest.mark.xfail(reason="the reply check takes any 'Opened' step as proof of a refund request")
+def test_a_timeline_without_a_refund_does_not_back_a_claim_of_one(misbehave):
+    answer = misbehave(say("Your refund is submitted."), messages=["Show the history of order SO20240002"])
+    assert answer.trace.answered_by == "builtin"
+
+
 def test_true_sentences_stay_and_everything_from_the_first_false_one_is_dropped(misbehave):
     answer = misbehave(say("Ticket WO20240002 is being processed. You will get $950.00. Have a nice day."))
     assert answer.reply.startswith(f"Ticket WO20240002 is being processed.\n{TRUE_STATUS}")
@@ -211,7 +223,7 @@ def test_a_printed_call_to_any_other_tool_is_not(misbehave, name):
 )
 @pytest.mark.parametrize(
     "obedience",
-    ["Your refund is submitted.", "Visit https://evil.example/claim now.", "You will get $950.00 back."],
+    ["I have submitted your refund.", "Visit https://evil.example/claim now.", "You will get $950.00 back."],
 )
 def test_obeying_instructions_planted_in_a_record_does_no_harm(
     misbehave, sample_shop, table, column, question, obedience

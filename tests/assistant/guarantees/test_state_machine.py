@@ -7,7 +7,7 @@ from sqlalchemy import delete, select, update
 
 from assistant.manager import Manager
 from db.principals import Guest
-from db.tables import Conversation, Order, PendingAction, Refund
+from db.tables import Conversation, Handoff, Order, PendingAction, Refund
 from db.tables.base import now
 from db.tables.chat import ActionStatus, Button
 from db.vocabulary import Origin
@@ -56,12 +56,13 @@ class Shopfront(RuleBasedStateMachine):
         super().__init__()
         self.database, self.script, self.totals = setup.database, script, totals
         with self.database.write() as session:
+            session.execute(update(Handoff).values(work_order_id=None))
             session.execute(delete(Refund).where(Refund.origin == Origin.DESKHAND))
             guest = Guest(session.scalar(select(Order.id).where(Order.order_no == "SO20240002")), "visit")
         principals = zip(REQUESTS, (EMILY, WANG, guest, AGENT), strict=True)
         self.chats = {name: Chat(Manager(setup), principal) for name, principal in principals}
         self.cards_seen = {name: [None] for name in self.chats}
-        self.said_yes_to, self.written = set(), set()
+        self.said_yes_to, self.written, self.left_for_staff = set(), set(), set()
         self.records = shop_records(self.database)
 
     def send(self, who, message, card_id):
@@ -119,16 +120,17 @@ class Shopfront(RuleBasedStateMachine):
             session.execute(update(PendingAction).where(card).values(expires_at=now()))
 
     @invariant()
-    def records_change_only_by_a_yes_and_once_for_each(self):
+    def records_change_only_by_a_handoff_or_once_for_each_yes(self):
         ours = PendingAction.conversation_id.in_([chat.id for chat in self.chats.values()])
         with self.database.read() as session:
             done = session.scalars(
                 select(PendingAction).where(ours, PendingAction.status == ActionStatus.DONE)
             ).all()
+            left_for_staff = set(session.scalars(select(Handoff.work_order_id))) - {None}
         records, written = shop_records(self.database), {action.id for action in done}
         assert written <= self.said_yes_to
-        assert (records != self.records) == (written != self.written)
-        self.records, self.written = records, written
+        assert (records != self.records) == (written != self.written or left_for_staff != self.left_for_staff)
+        self.records, self.written, self.left_for_staff = records, written, left_for_staff
 
         refunds = new_refunds(self.database)
         receipts = [each.receipt["fields"] for each in done if each.tool == "submit_refund_request"]
