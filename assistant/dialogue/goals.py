@@ -4,12 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from assistant.dialogue.memory import ARGUMENT_OF, Draft, Subject
 from assistant.intents import Intent
 from db.lookup import RecordKind
 from db.vocabulary import OPEN_WORK_ORDER, UNFINISHED_REFUND, OrderStatus, RefundStatus
 from tools.tool import Area
 
 _UNDER_WAY = (OrderStatus.PAID, OrderStatus.SHIPPED)
+_AWAITED = (OrderStatus.UNPAID, *_UNDER_WAY)
 _DELIVERED = (OrderStatus.DELIVERED,)
 
 
@@ -31,8 +33,8 @@ def _report(category: str, fits: tuple[str, ...] = ()) -> Goal:
 
 
 GOALS = {
-    Intent.ORDER_STATUS: Goal("query_order_status", Area.ORDERS, ("order",), _UNDER_WAY),
-    Intent.LOGISTICS: Goal("query_logistics", Area.ORDERS, ("order", "parcel"), _UNDER_WAY),
+    Intent.ORDER_STATUS: Goal("query_order_status", Area.ORDERS, ("order",), _AWAITED),
+    Intent.LOGISTICS: Goal("query_logistics", Area.ORDERS, ("order", "parcel"), _AWAITED),
     Intent.RECENT_RECORDS: Goal("query_recent_records", Area.ORDERS),
     Intent.WORK_ORDER_STATUS: Goal(
         "query_work_order_status", Area.WORK_ORDERS, ("work_order",), OPEN_WORK_ORDER
@@ -76,7 +78,7 @@ GOALS = {
     Intent.REPORT_WRONG_ITEM: _report("wrong_item", _DELIVERED),
     Intent.REPORT_EXCHANGE: _report("exchange", _DELIVERED),
     Intent.REPORT_LATE: _report("late_delivery", _UNDER_WAY),
-    Intent.REPORT_ADDRESS: _report("address_change", _UNDER_WAY),
+    Intent.REPORT_ADDRESS: _report("address_change", _AWAITED),
     Intent.REPORT_INVOICE: _report("invoice"),
     Intent.REPORT_OTHER: _report("other"),
     Intent.POLICY: Goal("query_policy", Area.GENERAL),
@@ -95,4 +97,11 @@ def intent_behind(tool: str, arguments: Mapping[str, Any]) -> Intent | None:
     for intent, goal in GOALS.items():
         if goal.tool == tool and goal.preset.items() <= arguments.items():
             return intent
+    return None
+
+
+def subject_in(draft: Draft) -> Subject | None:
+    for kind in GOALS[draft.intent].takes:
+        if number := draft.arguments.get(ARGUMENT_OF[kind]):
+            return Subject(kind=kind, number=number)
     return None

@@ -14,7 +14,9 @@ ARGUMENT_OF: dict[RecordKind, str] = {
     "work_order": "work_order_id",
     "refund": "refund_no",
 }
-_KIND_OF = {argument: kind for kind, argument in ARGUMENT_OF.items() if kind != "parcel"}
+_KIND_OF: dict[str, RecordKind] = {
+    argument: kind for kind, argument in ARGUMENT_OF.items() if kind != "parcel"
+}
 
 
 class Subject(BaseModel, frozen=True):
@@ -28,8 +30,12 @@ class Draft(BaseModel):
     intent: Intent
     said: str = ""  # the request as it was put, which may name items or a reason
     arguments: dict[str, Any] = {}
-    awaiting: Literal["record", "words", "yes"] | None = None
+    awaiting: Literal["record", "words", "yes", "card"] | None = None
+    options: list[Subject] = []  # the records that we asked the person to choose from
+    is_by_number: bool = False  # so an item in its reason doesn't narrow a refund
+    is_tentative: bool = False  # asked as a question or with a condition, so it is only offered
     reminders: int = 0
+    interrupts: "Draft | None" = None  # the request to return to after this side question
 
 
 class Memory(BaseModel):

@@ -23,13 +23,11 @@ class Plan:
     choices: list[str] = field(default_factory=list)  # answers to offer as buttons
     listed: list[Subject] = field(default_factory=list)
     draft: Draft | None = None
-    intents: list[Intent] = field(
-        default_factory=list
-    )  # those acted on; none if the message wasn't understood
+    intents: list[Intent] = field(default_factory=list)  # those acted on: none, if it wasn't understood
     area: Area = field(default_factory=lambda: Area(0))
     is_sure: bool = False
     replaces_card: bool = False  # the waiting confirmation no longer says what the person wants
 
     @property
     def is_plain_handoff(self) -> bool:
-        return self.is_sure and self.intents == [Intent.HUMAN]
+        return self.is_sure and Intent.HUMAN in self.intents

@@ -13,15 +13,17 @@ from db.principals import Staff
 from db.records import Records
 from db.refusal import Refusal
 from db.tables import Order, Refund, WorkOrder
+from db.vocabulary import OrderStatus
 from prompts import cue
 
 Record = Order | WorkOrder | Refund
 
 _ORDINALS = (
-    "一二三四五六七八",
-    "12345678",
+    tuple("一二三四五六七八"),
+    tuple("12345678"),
     ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth"),
 )
+_TELLING_STATUSES = (OrderStatus.PAID, OrderStatus.DELIVERED, OrderStatus.CANCELLED)
 
 
 class Subjects:
@@ -39,37 +41,48 @@ class Subjects:
             subjects += [Subject(kind=each.kind, number=each.number) for each in found[:1]]
         return subjects
 
-    def pointed_at(self, goal: Goal, request: Request) -> list[Subject]:
-        """By place in the last list, as "the other one" or "the latest", or by an item's name."""
-        listed = self._memory.listed
+    def pointed_at(self, goal: Goal, request: Request, among: Sequence[Subject] = ()) -> list[Subject]:
+        """By place in the last list, by an item's name, by status, or as "the other one" or "the latest"."""
+        listed = among or self._memory.listed
         if (place := _place(request)) is not None and -len(listed) <= place < len(listed):
             return self.convert(goal, listed[place])
+        if found := self._by_item(goal, request):
+            return [each for each in found if each in among] or found
         if request.says("the_other_one"):
-            in_focus = self._memory.focus.values()
-            return [each for each in self.likely(goal, exclude=set(in_focus)) if each.number not in in_focus]
-        if request.says("the_latest"):
-            return [subject_of(each) for each in self._all(goal.takes[0])[:1]]
-        orders = orders_named(request.text, self._orders)
-        in_focus_too = [order for order in orders if order.order_no == self._memory.focus.get("order")]
-        if goal.takes[0] == "order":
-            return [subject_of(order) for order in in_focus_too or _fitting(goal, orders)]
-        return [each for order in in_focus_too or orders for each in self._linked(goal, subject_of(order))]
+            others = [each for each in self._all(goal.takes[0]) if not self._is_in_focus(each)]
+            return _subjects(_fitting(goal, others))
+        if request.says("the_one_before", "the_latest"):
+            records = self._all(goal.takes[0])
+            after_focus = next((at for at, each in enumerate(records, 1) if self._is_in_focus(each)), 0)
+            return _subjects(records[after_focus if request.says("the_one_before") else 0 :][:1])
+        statuses = [status for status in _TELLING_STATUSES if request.says(f"order_{status}")]
+        return self._through(goal, [order for order in self._orders if order.status in statuses])
 
     def in_focus(self, goal: Goal) -> list[Subject]:
         focus = [Subject(kind=kind, number=number) for kind, number in self._memory.focus.items()]
         for subject in sorted(focus, key=lambda each: each.kind != goal.takes[0]):
-            if found := self._linked(goal, subject):
+            if found := self.linked(goal, subject):
                 return found
         return []
 
-    def likely(self, goal: Goal, exclude: set[str] | None = None) -> list[Subject]:
-        candidates = [
-            each for each in self._all(goal.takes[0]) if subject_of(each).number not in (exclude or ())
-        ]
-        return [subject_of(each) for each in _fitting(goal, candidates)]
+    def likely(self, goal: Goal) -> list[Subject]:
+        return _subjects(_fitting(goal, self._all(goal.takes[0])))
+
+    def any_fit(self, goal: Goal, subjects: Sequence[Subject]) -> bool:
+        return any((record := self.record(each)) and record.status in goal.fits for each in subjects)
 
     def convert(self, goal: Goal, subject: Subject) -> list[Subject]:
-        return [subject] if subject.kind in goal.takes else self._linked(goal, subject)
+        return [subject] if subject.kind in goal.takes else self.linked(goal, subject)
+
+    def linked(self, goal: Goal, subject: Subject) -> list[Subject]:
+        """The records of the goal's own kind that belong with the subject."""
+        kind = goal.takes[0]
+        if subject.kind == kind:
+            return [subject]
+        order = self.order_of(subject)
+        if order is None:
+            return []
+        return _subjects(_fitting(goal, [order] if kind == "order" else self._all(kind, order)))
 
     def record(self, subject: Subject) -> Record | None:
         with suppress(Refusal):
@@ -88,16 +101,22 @@ class Subjects:
         record = self.record(subject)
         return record if record is None or isinstance(record, Order) else self._records.order_of(record)
 
-    def _linked(self, goal: Goal, subject: Subject) -> list[Subject]:
-        """The records of the goal's own kind that belong with the subject."""
+    def _by_item(self, goal: Goal, request: Request) -> list[Subject]:
+        orders = orders_named(request.text, self._orders)
+        if request.says("the_other_one"):
+            orders = [order for order in orders if not self._is_in_focus(order)]
+        return self._through(goal, orders)
+
+    def _through(self, goal: Goal, orders: Sequence[Order]) -> list[Subject]:
+        """The goal's records on these orders, or only on the one in focus if it is among them."""
+        orders = [order for order in orders if self._is_in_focus(order)] or orders
         kind = goal.takes[0]
-        if subject.kind == kind:
-            return [subject]
-        order = self.order_of(subject)
-        if order is None:
-            return []
-        linked = [order] if kind == "order" else self._all(kind, order)
-        return [subject_of(each) for each in _fitting(goal, linked)]
+        records = orders if kind == "order" else [each for order in orders for each in self._all(kind, order)]
+        return _subjects(_fitting(goal, records))
+
+    def _is_in_focus(self, record: Record) -> bool:
+        subject = subject_of(record)
+        return self._memory.focus.get(subject.kind) == subject.number
 
     def _all(self, kind: RecordKind, order: Order | None = None) -> Sequence[Record]:
         if order is None and isinstance(self._records.principal, Staff):
@@ -121,8 +140,14 @@ def subject_of(record: Record) -> Subject:
             return Subject(kind="refund", number=record.refund_no)
 
 
+def _subjects(records: Sequence[Record]) -> list[Subject]:
+    return [subject_of(each) for each in records]
+
+
 def _fitting(goal: Goal, records: Sequence[Record]) -> Sequence[Record]:
-    return [each for each in records if each.status in goal.fits] or records
+    """An order whose status isn't known may well be the one."""
+    fits = (*goal.fits, OrderStatus.UNKNOWN) if goal.fits else ()
+    return [each for each in records if each.status in fits] or records
 
 
 def _place(request: Request) -> int | None:

@@ -10,7 +10,7 @@ from db.money import to_decimal
 from db.people import own_details
 from db.principals import Principal, Staff
 from db.records import Records
-from db.vocabulary import Visibility
+from db.vocabulary import Category, Visibility
 from db.work_orders import read_log
 
 COLUMNS = {
@@ -49,7 +49,8 @@ def snapshot(session: Session, order_numbers: dict[int, str]) -> Counter[Row]:
 
 
 def _rows(records: Records, order_numbers: dict[int, str]) -> Iterator[Row]:
-    work_orders = records.work_orders()  # the sample shop's fit in one page, as do its refunds
+    # The sample shop's fit in one page, as do its refunds. A handoff's work order needs no yes.
+    work_orders = [each for each in records.work_orders() if each.category is not Category.HANDOFF]
     numbers = {each.id: each.number for each in work_orders}
     for each in work_orders:
         about = (each.number, order_numbers.get(each.order_id or 0), each.category, each.description)

@@ -29,8 +29,26 @@ def detect_language(text: str, current: str) -> str:
     return "en"
 
 
-def clauses(text: str) -> list[str]:
-    return [clause for each in cue("clause_break").split(text) if (clause := each.strip())]
+def clause_spans(typed: str) -> list[tuple[int, int]]:
+    breaks = [edge for match in cue("clause_break").finditer(_aligned(typed)) for edge in match.span()]
+    edges = [0, *breaks, len(typed)]
+    spans = zip(edges[::2], edges[1::2], strict=True)
+    return [(start, end) for start, end in spans if typed[start:end].strip()]
+
+
+def clauses(typed: str) -> list[str]:
+    """Each in the person's own spelling."""
+    return [typed[start:end].strip() for start, end in clause_spans(typed)]
+
+
+def after(cue_name: str, typed: str) -> str | None:
+    """What follows the cue, in the person's own spelling."""
+    match = cue(cue_name).search(_aligned(typed))
+    return typed[match.end() :] if match else None
+
+
+def trimmed(typed: str) -> str:
+    return typed.strip(" \n,.;:!，。；：！、")
 
 
 def is_plain_yes(text: str) -> bool:
@@ -45,6 +63,14 @@ def is_plain_no(text: str) -> bool:
 def is_keeping_it(text: str) -> bool:
     """Such as 先不退了: a no to a refund, but not to withdrawing one."""
     return _consists_of(text, "keeping_it", ("no", "courtesy", "hesitation"))
+
+
+def _aligned(typed: str) -> str:
+    """Simplified without moving any character, so that a match in it can be cut out of what was typed."""
+    text = simplified(typed)
+    if len(text) == len(typed) and not re.search("[\u0300-\u036f]", typed):
+        return text
+    return "".join(simplified(char)[0] for char in typed)
 
 
 def _consists_of(text: str, needed: str, allowed: tuple[str, ...]) -> bool:
