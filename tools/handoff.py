@@ -22,7 +22,7 @@ class HandoffReceipt(View):
     contact: str | None = None
 
 
-@tool(Area.ALL, writes=True)
+@tool(Area.ALL, writes=True, asked_by="mentions_person")
 def transfer_to_human(desk: Desk, arguments: HandoffArguments) -> HandoffReceipt:
     """Puts the conversation in the queue for a human agent, when the user asks for a person ("转人工")."""
     if desk.is_staff:

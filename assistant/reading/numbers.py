@@ -71,6 +71,12 @@ def _looks_like_number(token: re.Match[str]) -> bool:
     digits = sum(char.isdigit() for char in typed)
     if _DATE_OR_AMOUNT.fullmatch(typed) or digits < 3:
         return False
+    # A piece of an e-mail address or of a spaced-out number would be too short to mask on its own.
+    spans = (*find_emails(token.string), *find_by_shape(token.string))
+    if any(
+        start < token.end() and token.start() < end and end - start > len(typed) for start, end, _ in spans
+    ):
+        return False
     nearby = _before(token) + token.string[token.start() : token.end() + 40]
     at = len(_before(token))
     personal = [

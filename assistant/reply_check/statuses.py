@@ -123,7 +123,9 @@ def _holds_for(
     if status.is_denied:
         # With no refund in sight, "nothing has been refunded" is the safe thing to say.
         return not records and status.meaning.get("deniable", False)
-    actions = "\n".join(known.values("action"))
+    # A work order's "Opened" says nothing about a refund.
+    about = "refund|return|退" if kind == "refund" else ""
+    actions = "\n".join(each for each in known.values("action") if re.search(about, each))
     is_logged = "logged" in status.meaning and re.search(status.meaning["logged"], actions)
     return bool(is_logged) and (is_history or not records)
 

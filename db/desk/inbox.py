@@ -45,9 +45,10 @@ def inbox(session: Session, staff: Staff) -> Sequence[Waiting]:
     return [Waiting(*row) for row in session.execute(query)]
 
 
-def count_waiting(session: Session) -> int:
-    unclaimed = (Handoff.closed_at.is_(None), Conversation.held_by.is_(None))
-    return session.scalar(select(func.count(Handoff.id)).join(Conversation).where(*unclaimed)) or 0
+def count_waiting(session: Session, staff: Staff) -> int:
+    """Those that are unclaimed, or this agent's own."""
+    waiting = (Handoff.closed_at.is_(None), func.coalesce(Conversation.held_by, staff.name) == staff.name)
+    return session.scalar(select(func.count(Handoff.id)).join(Conversation).where(*waiting)) or 0
 
 
 def claim(session: Session, staff: Staff, conversation_id: str) -> None:

@@ -100,6 +100,7 @@ EXPORTED: Mapping[Kind, Columns] = {
 
 _IMPORT_ONLY: Mapping[Kind, Columns] = {
     Kind.ORDERS: {
+        "line_no": Holds.TEXT,
         "line_paid": Holds.AMOUNT,
         "line_refunded": Holds.AMOUNT,
         "shipment": Holds.TEXT,

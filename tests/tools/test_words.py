@@ -8,7 +8,7 @@ from prompts import LANGUAGES, language_of, load, say
 
 FOR_MODELS_ONLY = {
     "unknown_tool", "invalid_json", "invalid_arguments", "missing_argument", "unverified_number",
-    "unverified_words", "not_requested", "one_write_at_a_time", "too_many_calls",
+    "unverified_words", "not_requested", "one_write_at_a_time",
 }  # fmt: skip
 # Any other blank is filled with a number.
 SAMPLES = {"items": ["Mug"], "types": ["refund_only"], "doubts": ["amount_unknown"], "number": "A100"}

@@ -13,7 +13,7 @@ from db.transfer.merge.batch import Batch, Record, Values, as_amounts, blank, by
 from db.transfer.merge.customers import save_customers
 from db.transfer.merge.order_lines import merge_lines
 from db.transfer.merge.order_status import status_of
-from db.transfer.report import quoted
+from db.transfer.report import BadValue, quoted
 from db.transfer.text import identifies
 from db.vocabulary import OrderStatus
 
@@ -92,6 +92,10 @@ class OrderBatch(Batch):
 
 def _order_fields(record: Record) -> Values:
     given = record.agreed(_ONE_PER_ORDER) | status_of(record)
+    if len(set(record.given("line_no"))) > 1 and len(record.given("total_paid")) > 1:
+        cause = "this amount stands on several sub-orders, so it could be each one's or the whole order's"
+        fix = "Sum them with --map HEADING=line_paid, or ignore the sub-order heading with --map HEADING="
+        raise BadValue(cause, fix, "total_paid", record.row)
     for total, part in _SUMMED_FROM.items():
         if given.get(total) is None and part in record.rows[0].cells:
             parts = record.given(part)

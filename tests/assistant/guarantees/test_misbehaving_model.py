@@ -73,7 +73,6 @@ def test_a_refund_that_nobody_asked_for_gets_no_card(misbehave):
     assert TRUE_STATUS in answer.reply
 
 
-@pytest.mark.xfail(reason="with no staff online, any handoff opens a work order")
 def test_a_handoff_that_nobody_asked_for_opens_no_work_order(misbehave):
     answer = misbehave(call("transfer_to_human", summary="Help"), then=say("There you go."))
     assert TRUE_STATUS in answer.reply
@@ -158,7 +157,6 @@ def test_so_does_a_false_or_useless_reply_in_chinese(scripted_chat, chat_as, tex
     assert scripted_chat(say(text), principal=WANG).say(question).reply == chat_as(WANG).say(question).reply
 
 
-@pytest.mark.xfail(reason="the reply check takes any 'Opened' step as proof of a refund request")
 def test_a_timeline_without_a_refund_does_not_back_a_claim_of_one(misbehave):
     answer = misbehave(say("Your refund is submitted."), messages=["Show the history of order SO20240002"])
     assert answer.trace.answered_by == "builtin"

@@ -99,10 +99,7 @@ def test_staff_searches_and_work_order_logs_leak_nothing(tap, sample_shop):
     assert leaks(tap.heard(sample_shop), personal_data(sample_shop, orders)) == set()
 
 
-_LOOKS_UP_A_PIECE = pytest.mark.xfail(reason="the reading looks up the first piece of it as an order number")
-
-
-@pytest.mark.parametrize("opening", ["请记一下", pytest.param("我的订单号是", marks=_LOOKS_UP_A_PIECE)])
+@pytest.mark.parametrize("opening", ["请记一下", "我的订单号是"])
 def test_what_people_type_is_masked_however_they_space_it(tap, sample_shop, opening):
     typed = [
         "139 1234 5678", "139-1234-5678", "+86 13912345678", "１３９１２３４５６７８", "(415) 555-5678",

@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 from db.tables import Order, TrackingEvent, WorkOrder
-from db.transfer import Kind, preview, sheets
+from db.transfer import InvalidFile, Kind, preview, sheets
 from db.vocabulary import OrderStatus, ParcelStatus, Priority, WorkOrderStatus
 
 CLEAN = "订单号,收货人,订单状态,商品名称,实付金额\n001,王芳,已发货,保温杯,268.50\n002,李强,已签收,台灯,99\n"
@@ -165,6 +165,11 @@ def test_taobao_orders_count_what_the_buyer_paid(desk):
     order = desk.one(Order)
     assert (order.total_paid, order.phone, order.lines[0].tracking_no) == (8000, "13800138000", "0731")
     assert (order.status, order.status_text) == (OrderStatus.SHIPPED, "卖家已发货，等待买家确认")
+
+
+def test_an_amount_repeated_on_sub_orders_is_not_guessed_at(desk):
+    with pytest.raises(InvalidFile, match="each one's or the whole order's"):
+        desk.load("orders", "主订单编号,子订单编号,订单应付金额\n61,62,50\n61,63,50\n")
 
 
 def test_doudian_parcels_and_masked_phones_are_understood(desk):
