@@ -62,9 +62,10 @@ def answered(page, count):
     return page.locator(".turn").last
 
 
-def button(page, label):
+def button(within, label):
     """By its label, whatever icon stands before it."""
-    return page.locator("button:visible").filter(has=page.get_by_text(label, exact=True))
+    page = getattr(within, "page", within)
+    return within.locator("button:visible").filter(has=page.get_by_text(label, exact=True))
 
 
 def sign_in(page, url, **fields):

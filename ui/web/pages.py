@@ -97,7 +97,7 @@ def _last_language() -> str:
 def _navigation(visit: Visit, pages: dict[str, st.Page]) -> None:
     def workload(session: Session) -> dict[str, int]:
         mark_online(visit.site.database, visit.staff)
-        return {"inbox": count_waiting(session), "refunds": count_at(session, "to_review")}
+        return {"inbox": count_waiting(session, visit.staff), "refunds": count_at(session, "to_review")}
 
     counts = visit.redraw_when_changed(workload, seconds=2)
     with st.container(key="navigation", gap=None):

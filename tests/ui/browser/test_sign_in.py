@@ -11,7 +11,7 @@ from tests.support.web import button, deskhand, running, send, sign_in
 SECRET = "a-secret-that-is-long-enough-for-hs256"
 PASSWORD = "correct horse battery"
 ORDERS = """我的单号,用户ID,收件人,联系手机,订单状态,宝贝标题,买家实际支付金额,物流单号
-A-1001,u1,林一,13700000001,已发货,台灯,"¥1,299.00",YT5550001
+A-1001,u1,林一,13700000001,已发货,台灯,"￥1,299.00",YT5550001
 A-1002,u2,周二,13700000002,已发货,书架,88,YT5550002
 """
 

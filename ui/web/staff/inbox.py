@@ -37,7 +37,7 @@ def inbox_page(visit: Visit) -> None:
     chosen = next((each for each in waiting if each.conversation.id == st.query_params.get("c")), waiting[0])
     # Pinned, so that a newcomer to the queue can't change who a half-typed reply goes to.
     st.query_params["c"] = chosen.conversation.id
-    left, middle, right = st.columns([3, 6, 4])
+    left, middle, right = st.columns([5, 10, 8])
     with left, st.container(key="rows", gap=None):
         for each, name in zip(waiting, names, strict=True):
             minutes = int((now() - each.handoff.created_at).total_seconds() // 60)
@@ -60,7 +60,7 @@ def _conversation(visit: Visit, waiting: inbox.Waiting) -> None:
             lambda session: inbox.reply(session, staff, conversation_id, checked_text(text)), typed=text
         )
 
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         visit.show("staff/summary", handoff=waiting.handoff)
         if held_by is None:
             claim = partial(inbox.claim, staff=staff, conversation_id=conversation_id)
