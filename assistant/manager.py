@@ -14,9 +14,9 @@ from db import conversations
 from db.access.rate_limits import sender_of
 from db.actions import get_actions
 from db.database import Session
-from db.leases import Lease, LeaseLost, is_leased, lease_next_turn
+from db.leases import Lease, LeaseLost, abandoned_turns, is_leased, lease_next_turn
 from db.photos import add_photos, clean_photos
-from db.principals import Principal
+from db.principals import Principal, principal_of
 from db.refusal import Refusal
 from db.tables import Conversation, Turn
 from db.tables.chat import Button
@@ -54,20 +54,30 @@ class Manager:
         message: str | Button,
         seen_action_id: str | None = None,
         photos: Sequence[bytes] = (),
+        request_key: str | None = None,
     ) -> Receipt:
-        """Stores a message or a button press. `seen_action_id` is the card that was on screen at the time."""
+        """Stores a message or a button press. `seen_action_id` is the card that was on screen at the time.
+
+        Sending it again with the same `request_key` stores nothing, and returns the same receipt.
+        """
         button = message if isinstance(message, Button) else None
         text = "" if photos and not message.strip() else checked_text(message)
         jpegs = clean_photos(photos)
         with self._database.write() as session:
             conversation = conversations.get_conversation(session, principal, conversation_id)
+            if sent := conversations.turn_sent_with(session, conversation, request_key):
+                if (sent.button or sent.text, sent.seen_action_id) != (button or text, seen_action_id):
+                    raise Refusal("idempotency_key_reused")
+                return Receipt(principal, conversation_id, sent.id)
             for limit in self.setup.message_limits:
                 limit.spend(session, sender_of(principal))
             if button:
                 text = say(conversation.language, f"dialogue.{button}_button")
             text = text or say(conversation.language, "notices.photos_sent", count=len(jpegs))
             photo_ids = add_photos(session, conversation, jpegs)
-            turn = conversations.add_turn(session, conversation, text, button, seen_action_id, photo_ids)
+            turn = conversations.add_turn(
+                session, conversation, text, button, seen_action_id, photo_ids, request_key
+            )
             return Receipt(principal, conversation_id, turn.id)
 
     def follow(self, receipt: Receipt) -> Iterator[Event]:
@@ -106,6 +116,21 @@ class Manager:
         *_, done = self.follow(self.send(principal, conversation_id, message, seen_action_id))
         assert isinstance(done, Done)
         return done.answer
+
+    def answer(self, receipt: Receipt) -> Answer:
+        """The turn as it stands, finished or not."""
+        with self._database.read() as session:
+            conversation = conversations.get_conversation(session, receipt.principal, receipt.conversation_id)
+            turn = conversations.get_turn(session, conversation, receipt.turn_id)
+            return _answers(session, conversation, [turn])[0]
+
+    def abandoned(self, limit: int = 50) -> list[Receipt]:
+        """Stored messages that no one is answering, because their process died."""
+        with self._database.read() as session:
+            return [
+                Receipt(principal_of(owner), conversation_id, turn_id)
+                for owner, conversation_id, turn_id in abandoned_turns(session, limit)
+            ]
 
     def answers(self, principal: Principal, conversation_id: str, limit: int = 50) -> list[Answer]:
         """The latest turns, oldest first, unfinished ones included."""

@@ -51,6 +51,7 @@ def add_turn(
     button: Button | None,
     seen_action_id: str | None,
     photo_ids: Sequence[str] = (),
+    request_key: str | None = None,
 ) -> Turn:
     turn = Turn(
         conversation_id=conversation.id,
@@ -58,12 +59,20 @@ def add_turn(
         button=button,
         seen_action_id=seen_action_id,
         photo_ids=list(photo_ids),
+        request_key=request_key,
     )
     session.add(turn)
     conversation.title = conversation.title or " ".join(text.split())[:_TITLE_LENGTH]
     conversation.updated_at = now()
     session.flush()
     return turn
+
+
+def turn_sent_with(session: Session, conversation: Conversation, request_key: str | None) -> Turn | None:
+    """Locks the conversation, so that a retry waits for the first try to be stored."""
+    session.refresh(conversation, with_for_update=True)
+    sent = select(Turn).where(Turn.conversation_id == conversation.id, Turn.request_key == request_key)
+    return session.scalar(sent) if request_key else None
 
 
 def latest_turns(

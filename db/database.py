@@ -13,9 +13,11 @@ from sqlalchemy.orm import Session
 
 from db.migrations import migrate
 
-__all__ = ["CannotOpen", "Database", "Session"]
+__all__ = ["CannotOpen", "Database", "Session", "Unavailable", "take_turns"]
 
 _BUSY_SECONDS = 30
+
+Unavailable = sa.exc.OperationalError  # out of reach, busy or deadlocked: worth trying again
 
 
 class CannotOpen(Exception):
@@ -43,6 +45,7 @@ class Database:
             json_serializer=partial(json.dumps, ensure_ascii=False),
             hide_parameters=True,
             max_overflow=40,
+            pool_pre_ping=not url.startswith("sqlite"),  # a server may have restarted
         )
         self.is_sqlite = self.engine.dialect.name == "sqlite"
         # SQLite has one writer, and its own waiting is a sleep loop: threads queue on a lock instead.
@@ -73,6 +76,12 @@ class Database:
 
     def close(self) -> None:
         self.engine.dispose()
+
+
+def take_turns(session: Session, name: str) -> None:
+    """Writers that give the same name run one after another, as all writers do on SQLite."""
+    if session.get_bind().dialect.name == "postgresql":
+        session.execute(sa.select(sa.func.pg_advisory_xact_lock(sa.func.hashtext(name))))
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:

@@ -10,7 +10,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import timedelta
 
-from sqlalchemy import or_, select, update
+from sqlalchemy import ColumnElement, func, or_, select, update
 
 from db.database import Session
 from db.tables import Conversation, Turn
@@ -37,10 +37,9 @@ def is_leased(conversation: Conversation) -> bool:
 def lease_next_turn(session: Session, conversation_id: str, up_to: int) -> Lease | None:
     """The oldest unfinished turn, unless another worker is busy or turn `up_to` is already finished."""
     token = secrets.token_hex(8)
-    is_free = or_(Conversation.lease_until.is_(None), Conversation.lease_until <= now())
     conversation = session.scalar(
         update(Conversation)
-        .where(Conversation.id == conversation_id, is_free)
+        .where(Conversation.id == conversation_id, _is_free())
         .values(lease_token=token, lease_until=now() + LEASE_TIME)
         .returning(Conversation)
     )
@@ -53,6 +52,22 @@ def lease_next_turn(session: Session, conversation_id: str, up_to: int) -> Lease
         return None
     turn.attempts += 1
     return Lease(token, conversation, turn)
+
+
+def abandoned_turns(session: Session, limit: int) -> list[tuple[str, str, int]]:
+    """The owner, conversation and last unanswered turn, wherever no worker is answering."""
+    query = (
+        select(Conversation.owner, Conversation.id, func.max(Turn.id))
+        .join(Turn)
+        .where(Turn.finished_at.is_(None), Turn.created_at <= now() - LEASE_TIME, _is_free())
+        .group_by(Conversation.id)
+        .order_by(func.min(Turn.id))
+    )
+    return [(owner, conversation, turn) for owner, conversation, turn in session.execute(query.limit(limit))]
+
+
+def count_unanswered(session: Session) -> int:
+    return session.scalar(select(func.count(Turn.id)).where(Turn.finished_at.is_(None))) or 0
 
 
 def renew_leases(session: Session, leases: Collection[Lease]) -> None:
@@ -88,6 +103,10 @@ def finish_turn(session: Session, lease: Lease, *, memory: Json, language: str, 
     """Stores the answer and gives the lease up."""
     _update_conversation(session, lease, memory=memory, language=language, lease_token=None, lease_until=None)
     _update_turn(session, lease, finished_at=now(), **columns)
+
+
+def _is_free() -> ColumnElement[bool]:
+    return or_(Conversation.lease_until.is_(None), Conversation.lease_until <= now())
 
 
 def _update_conversation(session: Session, lease: Lease, **columns: object) -> None:

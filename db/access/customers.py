@@ -6,7 +6,7 @@ import unicodedata
 from sqlalchemy import select
 
 from db.access.attempts import sign_in_attempt
-from db.database import Database, Session
+from db.database import Database, Session, take_turns
 from db.numbers import key_of, phone_key_of
 from db.people import find_customer
 from db.principals import Customer, Guest
@@ -18,6 +18,7 @@ def vouched_customer(session: Session, id_or_email: str) -> Customer:
     """Someone whom the shop has signed in. They may have no orders here yet, and still need help."""
     if customer := find_customer(session, id_or_email):
         return customer
+    take_turns(session, "new customer")
     email = id_or_email.lower() if "@" in id_or_email else None
     return Customer(session.merge(CustomerProfile(id=email or id_or_email, email=email)).id)
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import timedelta
 from math import ceil
 
-from sqlalchemy import delete, update
+from sqlalchemy import delete, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 
-from db.database import Session
+from db.database import Database, Session
 from db.principals import Guest, Principal
 from db.refusal import Refusal
 from db.tables import RateCounter
@@ -24,7 +24,9 @@ class RateLimit:
 
     def spend(self, session: Session, who: str) -> None:
         """Raises a refusal that says how long to wait, once `who` has used the period's allowance."""
-        session.execute(delete(RateCounter).where(RateCounter.resets_at <= now()))
+        # Only its own counter: two spenders that cleared each other's could deadlock on PostgreSQL.
+        is_over = (RateCounter.key == self._key(who), RateCounter.resets_at <= now())
+        session.execute(delete(RateCounter).where(*is_over))
         dialect = sqlite if session.get_bind().dialect.name == "sqlite" else postgresql
         count, resets_at = session.execute(
             dialect.insert(RateCounter)
@@ -43,6 +45,12 @@ class RateLimit:
 
     def _key(self, who: str) -> str:
         return hashlib.sha256(f"{self.name}:{who}".encode(errors="replace")).hexdigest()[:32]
+
+
+def forget_old_counts(database: Database) -> None:
+    old = select(RateCounter.key).where(RateCounter.resets_at <= now()).with_for_update(skip_locked=True)
+    with database.write() as session:
+        session.execute(delete(RateCounter).where(RateCounter.key.in_(old)))
 
 
 def message_limits(per_minute: int, per_day: int) -> tuple[RateLimit, ...]:

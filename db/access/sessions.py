@@ -28,13 +28,15 @@ def start_session(session: Session, principal: Principal, language: str) -> str:
     token = secrets.token_urlsafe(32)
     expires_at = now() + LIFETIMES[type(principal)]
     session.add(
-        WebSession(token_hash=_hash(token), principal=principal.key, language=language, expires_at=expires_at)
+        WebSession(
+            token_hash=hash_of(token), principal=principal.key, language=language, expires_at=expires_at
+        )
     )
     return token
 
 
 def find_visitor(session: Session, token: str) -> Visitor | None:
-    found = session.get(WebSession, _hash(token))
+    found = session.get(WebSession, hash_of(token))
     if found is None or found.expires_at <= now():
         return None
     principal = principal_of(found.principal)
@@ -56,16 +58,18 @@ def display_name(session: Session, principal: Principal) -> str | None:
 
 
 def set_language(session: Session, token: str, language: str) -> None:
-    session.execute(update(WebSession).where(WebSession.token_hash == _hash(token)).values(language=language))
+    session.execute(
+        update(WebSession).where(WebSession.token_hash == hash_of(token)).values(language=language)
+    )
 
 
 def end_session(session: Session, token: str) -> None:
-    session.execute(delete(WebSession).where(WebSession.token_hash == _hash(token)))
+    session.execute(delete(WebSession).where(WebSession.token_hash == hash_of(token)))
 
 
 def end_sessions_of(session: Session, principal: Principal) -> None:
     session.execute(delete(WebSession).where(WebSession.principal == principal.key))
 
 
-def _hash(token: str) -> str:
+def hash_of(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()

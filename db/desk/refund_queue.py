@@ -35,9 +35,13 @@ def count_at(session: Session, stage: Stage) -> int:
 
 
 def refunds_at(session: Session, stage: Stage, offset: int, limit: int) -> Sequence[Refund]:
-    """Oldest first while they wait, and latest first once finished."""
-    order = Refund.updated_at.desc() if stage == "finished" else Refund.created_at.nulls_last()
-    query = select(Refund).where(STAGES[stage]).order_by(order, Refund.id)
+    """Oldest first while they wait, but cancellations before those, since the order may ship meanwhile."""
+    query = select(Refund).where(STAGES[stage])
+    if stage == "finished":
+        query = query.order_by(Refund.updated_at.desc(), Refund.id)
+    else:
+        can_wait = Refund.refund_type.is_distinct_from(RefundType.CANCEL_ORDER)
+        query = query.order_by(can_wait, Refund.created_at.nulls_last(), Refund.id)
     return session.scalars(query.offset(offset).limit(limit)).all()
 
 
@@ -79,6 +83,14 @@ def decide(
             asked=format_money(asked, refund.currency) if asked and asked != refund.amount else None,
             next_step=refunds.next_step(shop, conversation.language, refund),
         )
+
+
+def record_payment(session: Session, staff: Staff, shop: Shop, refund_no: str) -> Refund:
+    """For a back end, which may report the same payment twice."""
+    refund = Records(session, staff, locking=True).refund(refund_no)
+    if refund.status is not RefundStatus.PAID:
+        decide(session, staff, shop, refund_no, seen=refund.status, decision=RefundStatus.PAID)
+    return refund
 
 
 def _customers_conversation(records: Records, refund: Refund) -> Conversation | None:

@@ -12,18 +12,19 @@ from db.tables.shop import (
     WorkOrder,
     WorkOrderLog,
 )
-from db.tables.sign_in import RateCounter, StaffAccount, WebSession
+from db.tables.sign_in import ApiKey, RateCounter, StaffAccount, WebSession
 
 __all__ = [
+    "ApiKey",
     "Base",
     "Conversation",
     "CustomerProfile",
     "Handoff",
     "Notification",
-    "Photo",
     "Order",
     "OrderLine",
     "PendingAction",
+    "Photo",
     "PolicySection",
     "RateCounter",
     "Refund",

@@ -3,7 +3,7 @@
 from datetime import datetime
 from enum import StrEnum, auto
 
-from sqlalchemy import ForeignKey, Index
+from sqlalchemy import ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
 from db.tables.base import Base, Json, now, unique_while
@@ -43,13 +43,18 @@ class Turn(Base):
     """
 
     __tablename__ = "turns"
-    __table_args__ = (Index(None, "conversation_id", "id"), Index(None, "conversation_id", "finished_at"))
+    __table_args__ = (
+        Index(None, "conversation_id", "id"),
+        Index(None, "conversation_id", "finished_at"),
+        UniqueConstraint("conversation_id", "request_key"),
+    )
 
     id: Mapped[int] = mapped_column(primary_key=True)
     conversation_id: Mapped[str] = mapped_column(ForeignKey("conversations.id"))
     text: Mapped[str]
     button: Mapped[Button | None]
     seen_action_id: Mapped[str | None]  # the confirmation card on screen when the message was sent
+    request_key: Mapped[str | None]  # chosen by the client, so that a retry is the same turn
     attempts: Mapped[int] = mapped_column(default=0)
     reply: Mapped[str] = mapped_column(default="")
     caption: Mapped[str] = mapped_column(default="")  # the reply, less what its cards show
@@ -66,7 +71,7 @@ class Turn(Base):
     model_calls: Mapped[int] = mapped_column(default=0)
     tokens: Mapped[int] = mapped_column(default=0)
     created_at: Mapped[datetime] = mapped_column(default=now, index=True)
-    finished_at: Mapped[datetime | None]
+    finished_at: Mapped[datetime | None] = mapped_column(index=True)
 
 
 class PendingAction(Base):

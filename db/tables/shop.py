@@ -151,6 +151,9 @@ class Refund(Base):
     created_at: Mapped[datetime | None]
     paid_at: Mapped[datetime | None]
     updated_at: Mapped[datetime] = mapped_column(default=now, index=True)
+    # For db.refund_feed: whether it has changed since it was given its position there.
+    has_news: Mapped[bool] = mapped_column(default=True, onupdate=True, index=True)
+    feed_position: Mapped[int | None] = mapped_column(unique=True)
 
 
 class PolicySection(Base):

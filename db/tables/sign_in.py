@@ -4,7 +4,7 @@ from datetime import datetime
 
 from sqlalchemy.orm import Mapped, mapped_column
 
-from db.tables.base import Base
+from db.tables.base import Base, now
 from db.vocabulary import Role
 
 
@@ -34,3 +34,13 @@ class RateCounter(Base):
     key: Mapped[str] = mapped_column(primary_key=True)  # a hash of the limit and of who spends it
     count: Mapped[int]
     resets_at: Mapped[datetime] = mapped_column(index=True)
+
+
+class ApiKey(Base):
+    __tablename__ = "api_keys"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    key_hash: Mapped[str] = mapped_column(unique=True)
+    permissions: Mapped[list[str]]
+    created_at: Mapped[datetime] = mapped_column(default=now)
+    revoked_at: Mapped[datetime | None]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
 
-from db.database import Database
+from db.database import Database, take_turns
 from db.shop import Shop
 from db.transfer.kinds import Kind, Row, key_column
 from db.transfer.merge import BATCHES, Job, Record
@@ -52,6 +52,7 @@ def import_rows(
             for done, records in scratch.kept():
                 started = time.monotonic()
                 with database.write() as session:
+                    take_turns(session, "import")  # or two imports could both add the same record
                     BATCHES[kind](job, session, records).run()
                 if database.is_sqlite and done < total:
                     time.sleep(min(time.monotonic() - started, 1) * _SHARE_OF_TIME_YIELDED)

@@ -9,6 +9,16 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "api_keys",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("key_hash", sa.Text(), nullable=False),
+        sa.Column("permissions", sa.JSON(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("revoked_at", sa.DateTime(), nullable=True),
+        sa.PrimaryKeyConstraint("name", name="pk_api_keys"),
+        sa.UniqueConstraint("key_hash", name="uq_api_keys_key_hash"),
+    )
+    op.create_table(
         "conversations",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("owner", sa.Text(), nullable=False),
@@ -156,6 +166,7 @@ def upgrade() -> None:
         sa.Column("text", sa.Text(), nullable=False),
         sa.Column("button", sa.String(32), nullable=True),
         sa.Column("seen_action_id", sa.Text(), nullable=True),
+        sa.Column("request_key", sa.Text(), nullable=True),
         sa.Column("attempts", sa.Integer(), nullable=False),
         sa.Column("reply", sa.Text(), nullable=False),
         sa.Column("caption", sa.Text(), nullable=False),
@@ -174,10 +185,12 @@ def upgrade() -> None:
         sa.Column("finished_at", sa.DateTime(), nullable=True),
         sa.ForeignKeyConstraint(["conversation_id"], ["conversations.id"], name="fk_turns_conversation_id"),
         sa.PrimaryKeyConstraint("id", name="pk_turns"),
+        sa.UniqueConstraint("conversation_id", "request_key", name="uq_turns_conversation_id_request_key"),
     )
     op.create_index("ix_turns_conversation_id_finished_at", "turns", ["conversation_id", "finished_at"])
     op.create_index("ix_turns_conversation_id_id", "turns", ["conversation_id", "id"])
     op.create_index("ix_turns_created_at", "turns", ["created_at"])
+    op.create_index("ix_turns_finished_at", "turns", ["finished_at"])
     op.create_index("ix_turns_has_failed", "turns", ["has_failed"])
     op.create_index("ix_turns_is_unanswered", "turns", ["is_unanswered"])
     op.create_index("ix_turns_rating", "turns", ["rating"])
@@ -277,12 +290,16 @@ def upgrade() -> None:
         sa.Column("created_at", sa.DateTime(), nullable=True),
         sa.Column("paid_at", sa.DateTime(), nullable=True),
         sa.Column("updated_at", sa.DateTime(), nullable=False),
+        sa.Column("has_news", sa.Boolean(), nullable=False),
+        sa.Column("feed_position", sa.Integer(), nullable=True),
         sa.ForeignKeyConstraint(["conversation_id"], ["conversations.id"], name="fk_refunds_conversation_id"),
         sa.ForeignKeyConstraint(["order_id"], ["orders.id"], name="fk_refunds_order_id"),
         sa.ForeignKeyConstraint(["work_order_id"], ["work_orders.id"], name="fk_refunds_work_order_id"),
         sa.PrimaryKeyConstraint("id", name="pk_refunds"),
+        sa.UniqueConstraint("feed_position", name="uq_refunds_feed_position"),
         sa.UniqueConstraint("key", name="uq_refunds_key"),
     )
+    op.create_index("ix_refunds_has_news", "refunds", ["has_news"])
     op.create_index("ix_refunds_order_id", "refunds", ["order_id"])
     op.create_index("ix_refunds_status", "refunds", ["status"])
     op.create_index("ix_refunds_updated_at", "refunds", ["updated_at"])

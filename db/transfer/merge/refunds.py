@@ -64,6 +64,11 @@ class RefundBatch(CaseBatch):
         if merged["order_id"] is None:
             self.note(record, "A refund names no order, so it counts against none")
 
+    def save(self) -> None:
+        for refund in (*self.added, *self.changed):
+            refund["has_news"] = True
+        super().save()
+
     def _given(self, record: Record, before: Values) -> Values:
         given = record.agreed([*_COPIED, "order_no", "work_order_id"])
         if "work_order_id" in given:
