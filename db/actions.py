@@ -72,3 +72,9 @@ def drop_action(session: Session, conversation: Conversation) -> None:
 def complete_action(action: PendingAction, receipt: Json) -> None:
     action.status = ActionStatus.DONE
     action.receipt = receipt
+
+
+def settle_sent_action(session: Session, action_id: str, receipt: Json | None) -> None:
+    """Records another system's answer. With no receipt, it refused."""
+    action = session.get_one(PendingAction, action_id)
+    action.status, action.receipt = ActionStatus.DONE if receipt else ActionStatus.DROPPED, receipt

@@ -16,6 +16,7 @@ class Desk:
     shop: Shop
     language: str
     conversation_id: str
+    action_id: str | None = None  # the confirmed action that another system is asked to carry out
 
     @property
     def is_staff(self) -> bool:

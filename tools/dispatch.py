@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import structlog
+from pydantic import ValidationError
 
 from db.database import Database, Session
 from db.numbers import key_of
@@ -68,6 +69,16 @@ class Dispatcher:
         self, session: Session, name: str, arguments: dict[str, Any], shown: Card, language: str
     ) -> Outcome:
         """Rechecks and writes, in the caller's transaction. If the details have changed, proposes again."""
+        if changed := self.recheck(session, name, arguments, shown, language):
+            return changed
+        tool = self._tool(name)
+        view = tool.run(self._desk(session, locking=True), tool.arguments.model_validate(arguments))
+        return self._succeeded(session, tool, arguments, view)
+
+    def recheck(
+        self, session: Session, name: str, arguments: dict[str, Any], shown: Card, language: str
+    ) -> Outcome | None:
+        """A new proposal, or None if the one that was shown still holds."""
         tool = self._tool(name)
         assert tool.preview
         parsed = tool.arguments.model_validate(arguments)
@@ -76,7 +87,15 @@ class Dispatcher:
             return self._succeeded(
                 session, tool, arguments, tool.preview(desk, parsed), needs_confirmation=True
             )
-        return self._succeeded(session, tool, arguments, tool.run(desk, parsed))
+        return None
+
+    def send_out(self, name: str, arguments: dict[str, Any], action_id: str) -> Outcome:
+        """Makes a confirmed write in another system. Call it outside any transaction."""
+        tool = self._tool(name)
+        with self.database.read() as session:
+            desk = replace(self._desk(session), action_id=action_id)
+            view = tool.run(desk, tool.arguments.model_validate(arguments))
+            return self._succeeded(session, tool, arguments, view)
 
     def failed(self, name: str, arguments: dict[str, Any], error: Exception) -> Outcome:
         if not isinstance(error, Refusal):
@@ -96,7 +115,13 @@ class Dispatcher:
         return tool
 
     def _run(self, tool: Tool, arguments: dict[str, Any]) -> Outcome:
-        parsed = tool.arguments.model_validate(arguments)
+        try:
+            parsed = tool.arguments.model_validate(arguments)
+        except ValidationError as error:  # what a schema can't say, such as whether a date exists
+            first = error.errors()[0]
+            raise BadCall(
+                "invalid_arguments", problem=f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
+            ) from None
         writes_now = tool.writes and tool.preview is None
         with self.database.write() if writes_now else self.database.read() as session:
             view = (tool.preview or tool.run)(self._desk(session), parsed)
@@ -124,8 +149,10 @@ class Dispatcher:
         self.masker.keep(numbers)
         if numbers and isinstance(self.principal, Staff):
             self.masker.learn(details_behind(session, [key_of(number) for number in numbers]))
+        if people := view.people():
+            self.masker.learn(people)
         # Masked before it is flattened, because cutting a long text could split a phone number.
-        fields = self.masker.mask_all(view.model_dump(mode="json", exclude_defaults=True))
+        fields = self.masker.mask_all(view.for_model())
         waiting: Flat = {"awaiting_confirmation": True} if needs_confirmation else {}
         return Outcome(
             tool.name, arguments, {"success": True, **waiting, **flatten(fields)}, card, needs_confirmation

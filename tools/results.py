@@ -5,6 +5,8 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
+from db.people import PersonalDetails
+
 NOT_RECORDED = "not recorded"
 MAX_ROWS = 8
 MAX_TEXT = 1200
@@ -17,6 +19,13 @@ class View(BaseModel):
     """A field with a default is left out while it has that value; any other None reads "not recorded"."""
 
     model_config = ConfigDict(frozen=True, hide_input_in_errors=True)
+
+    def for_model(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_defaults=True)
+
+    def people(self) -> PersonalDetails | None:
+        """Names and addresses in it that the shop's records may not hold, for masking."""
+        return None
 
 
 class Card(BaseModel):

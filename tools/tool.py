@@ -46,6 +46,7 @@ class Tool:
     writes: bool = False
     staff_only: bool = False
     asked_by: str | None = None  # a cue that the person's words must match before a model may propose this
+    is_outside: bool = False  # `run` calls another system, so it can't be part of a transaction
 
     @cached_property
     def schema(self) -> dict[str, Any]:

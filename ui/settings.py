@@ -57,6 +57,7 @@ class Settings(BaseSettings):
     outage_seconds: float | None = None
     turn_seconds: float = Field(default=30, gt=0)
     examples: Path | None = None
+    tools: str | None = None
 
     public_url: Origin | None = None
     link_secret: str | None = Field(default=None, min_length=32, repr=False)
@@ -64,6 +65,7 @@ class Settings(BaseSettings):
     notify_urls: str = Field(default="", repr=False)
     messages_per_minute: int = Field(default=20, ge=1)
     messages_per_day: int = Field(default=500, ge=1)
+    requests_per_minute: int = Field(default=600, ge=1)
 
     shop_name: str = Shop.name
     timezone: ZoneInfo = Field(default_factory=tzlocal.get_localzone)

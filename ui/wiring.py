@@ -1,6 +1,7 @@
 """Builds the manager from the settings."""
 
 import re
+from collections.abc import Mapping
 
 from assistant.intents import Classifier, ExamplesError
 from assistant.manager import Manager
@@ -10,6 +11,9 @@ from assistant.setup import Setup
 from db.access.rate_limits import message_limits
 from db.database import Database
 from db.shop import Shop
+from tools.own.loading import BadTools, with_own_tools
+from tools.registry import TOOLS
+from tools.tool import Tool
 from ui.settings import InvalidSettings, Settings
 
 
@@ -22,8 +26,23 @@ def build_manager(settings: Settings, database: Database, shop: Shop, *, is_publ
     model = ProviderModel(provider) if provider else None
     limits = message_limits(settings.messages_per_minute, settings.messages_per_day) if is_public else ()
     return Manager(
-        Setup(database, shop, classifier, model, turn_seconds=settings.turn_seconds, message_limits=limits)
+        Setup(
+            database,
+            shop,
+            classifier,
+            model,
+            load_tools(settings),
+            turn_seconds=settings.turn_seconds,
+            message_limits=limits,
+        )
     )
+
+
+def load_tools(settings: Settings) -> Mapping[str, Tool]:
+    try:
+        return with_own_tools(settings.tools) if settings.tools else TOOLS
+    except BadTools as error:
+        raise InvalidSettings(f"DESKHAND_TOOLS: {error}") from None
 
 
 def notification_targets(settings: Settings) -> Targets:

@@ -46,6 +46,13 @@ def close(turn: TurnState) -> Iterator[Event]:
     yield done
 
 
+def store_proposal(session: Session, lease: Lease, transcript: Transcript) -> None:
+    """Ends a turn that holds nothing but a proposal made elsewhere."""
+    action = _propose(session, lease, transcript)
+    list(_last_words(transcript, action))
+    _store(session, lease, transcript, Memory(), action)
+
+
 def leave_to_staff(turn: TurnState) -> Done:
     turn.transcript.trace.answered_by = "staff"
     turn.memory.draft = None
@@ -65,12 +72,18 @@ def give_up(database: Database, lease: Lease, transcript: Transcript) -> Iterato
 
 def _settle_card(session: Session, turn: TurnState) -> PendingAction | None:
     conversation, transcript, plan = turn.lease.conversation, turn.transcript, turn.plan
-    if (proposal := transcript.proposal) and proposal.card:
-        details, language = proposal.card.model_dump(), transcript.trace.language
-        return propose_action(session, conversation, proposal.name, proposal.arguments, details, language)
+    if action := _propose(session, turn.lease, transcript):
+        return action
     if turn.waiting and (transcript.has_handed_off or (plan.replaces_card and plan.is_sure)):
         drop_action(session, conversation)
     return turn.waiting and waiting_action(session, conversation)
+
+
+def _propose(session: Session, lease: Lease, transcript: Transcript) -> PendingAction | None:
+    if not ((proposal := transcript.proposal) and proposal.card):
+        return None
+    details, language = proposal.card.model_dump(), transcript.trace.language
+    return propose_action(session, lease.conversation, proposal.name, proposal.arguments, details, language)
 
 
 def _last_words(transcript: Transcript, action: PendingAction | None) -> Iterator[Event]:

@@ -44,6 +44,13 @@ def get_account(session: Session, name: str) -> StaffAccount:
     raise Refusal("no_such_staff", name=name)
 
 
+def active_staff(session: Session, name: str) -> Staff:
+    account = get_account(session, name)
+    if account.is_disabled:
+        raise Refusal("staff_disabled", name=account.name)
+    return Staff(account.name)
+
+
 def disable_staff(session: Session, name: str) -> None:
     account = get_account(session, name)
     account.is_disabled, account.last_seen_at = True, None

@@ -21,6 +21,9 @@ _MODULES = {
     "doctor": "doctor",
     "eval": "evaluate",
     "backup": "backup",
+    "restore": "restore",
+    "keys": "keys",
+    "mcp": "mcp",
 }
 
 

@@ -12,7 +12,7 @@ from db.database import CannotOpen
 from db.migrations import NewerDatabase
 from db.outbox import count_failing
 from ui.settings import InvalidSettings, Settings, load_settings
-from ui.wiring import notification_targets
+from ui.wiring import load_tools, notification_targets
 
 
 @click.command()
@@ -35,6 +35,7 @@ def _examine() -> Iterator[Finding]:
         settings = load_settings()
         provider = settings.provider()
         targets = notification_targets(settings)
+        load_tools(settings)
     except InvalidSettings as error:
         yield Finding(False, "Settings", str(error))
         return
