@@ -16,6 +16,7 @@ _COUNT = re.compile(
     r"|\b(one|two|three|four|five|\d{1,3})(?: (?=[a-z])|$)",
     re.IGNORECASE | re.ASCII,
 )
+_FOLLOWING_NAME = re.compile(r"^(?:(?:of |the |my |those )*[a-z]+(?: [a-z]+)?|.{0,8})", re.IGNORECASE)
 _LONGEST_PLAIN_NAME = 12  # past this, a name is a string of selling points and its ending means nothing
 
 
@@ -36,7 +37,7 @@ def lines_named(text: str, order: Order) -> list[OrderLine]:
 def quantity_named(text: str, line: OrderLine | None = None) -> int | None:
     """The count just before the item's name, as in "one of the mugs" or 一个杯子. With no line, any count."""
     for match in _COUNT.finditer(text):
-        following = text[match.end() : match.end() + (8 if match[1] else 24)]
+        following = _FOLLOWING_NAME.findall(text[match.end() :])[0]
         if line is None or _said(following) & _name(line.item):
             word = (match[1] or match[2]).lower()
             return _COUNTS.get(word) or int(word) or None

@@ -14,6 +14,7 @@ from assistant.reading.plain_requests import (
     plainly_asks_for_refund,
 )
 from assistant.reading.text import clauses
+from db.policies import search_policies
 from prompts import cue
 from tools.desk import Desk
 
@@ -66,7 +67,13 @@ class Meaning:
         if intent in (Intent.ORDER_STATUS, Intent.RECENT_RECORDS) and request.says("mentions_parcel"):
             return Intent.LOGISTICS
         about = self._about_number if request.mentions else self._about_pointer
-        return self._follow_up(request, intent) or about(request, intent) or intent
+        return (
+            self._about_refund(request, intent)
+            or self._follow_up(request, intent)
+            or about(request, intent)
+            or self._about_policy(request, intent)
+            or intent
+        )
 
     def refines_search(self, request: Request) -> bool:
         """As in "only the urgent ones" or 李伟呢, after a list of work orders."""
@@ -124,6 +131,34 @@ class Meaning:
         is_staffs = self._desk.is_staff and intent is Intent.WORK_ORDER_URGE
         return Intent.WORK_ORDER_URGE if is_staffs or subjects.any_fit(urge, meant) else Intent.REPORT_LATE
 
+    def _about_refund(self, request: Request, intent: Intent) -> Intent | None:
+        """Whether an order can be refunded, how long that would take, or a return's tracking number."""
+        focus, subjects = self._memory.focus, self._subjects
+        if intent in (Intent.POLICY, Intent.UNSURE) and request.says("asks_whether_refundable"):
+            is_own = self._points_at(Intent.REFUND_REQUEST, request) or (
+                "order" in focus and request.says("this_one")
+            )
+            return Intent.REFUND_REQUEST if is_own and not request.says("in_general") else None
+        if intent is Intent.REFUND_STATUS and request.says("asks_how_long") and not request.mentions:
+            is_yet_to_ask = self._memory.last_intent is Intent.REFUND_REQUEST and "refund" not in focus
+            return Intent.POLICY if is_yet_to_ask else None
+        if (
+            intent in (Intent.LOGISTICS, Intent.UNSURE)
+            and request.unknown_numbers
+            and request.says("sent_back")
+        ):
+            goal = GOALS[Intent.RETURN_TRACKING]
+            return Intent.RETURN_TRACKING if subjects.any_fit(goal, subjects.likely(goal)) else None
+        return None
+
+    def _about_policy(self, request: Request, intent: Intent) -> Intent | None:
+        """An unclear question that may be about policy, and that a policy page answers."""
+        may_be = Intent.POLICY in (*request.guess.ranked, self._memory.last_intent)
+        if intent is Intent.UNSURE and may_be and request.says("question"):
+            passages = search_policies(self._desk.records.session, request.typed, self._desk.language)
+            return Intent.POLICY if passages else None
+        return None
+
     def _follow_up(self, request: Request, intent: Intent) -> Intent | None:
         """The last look-up again for another record, or a detail of the record in focus."""
         last = self._memory.last_intent
@@ -148,9 +183,6 @@ class Meaning:
         if not request.references:
             return _likely_look_up(request) if intent in (Intent.UNSURE, Intent.OTHER) else None
         kind = request.references[0].kind
-        asks_whether = request.says("question") and request.says("asks_whether_refundable")
-        if intent in (Intent.POLICY, Intent.UNSURE) and asks_whether and not request.says("in_general"):
-            return Intent.REFUND_REQUEST if kind == "order" else None
         is_list = intent in (Intent.RECENT_RECORDS, Intent.WORK_ORDER_SEARCH)
         return LOOKUP_OF[kind] if is_list or _is_vague(request, intent) else None
 

@@ -55,9 +55,9 @@ class Planner:
         return plan
 
     def _replies(self) -> bool:
-        if any(map(_wants_person, self._requests)):
-            return False
         reply, draft, card = Reply(self._message, self._pursuit), self._draft, self._card
+        if any(map(_wants_person, self._requests)) and not (draft and reply.is_complaint_for(draft)):
+            return False
         if (waiting := draft or card) and reply.drops(waiting):
             return self._drop(waiting)
         if draft and reply.answers(draft):
@@ -114,8 +114,11 @@ class Planner:
             self._offer_person(draft, request)
         else:
             self._pursuit.pursue(draft, request)
-        if intent is Intent.REFUND_STATUS and request.says("asks_how_long"):
-            self._add_policy(request)  # a refund's record doesn't say how long the money takes
+        # A record doesn't say how long the money takes, or on what conditions an item can come back.
+        if (intent is Intent.REFUND_STATUS and request.says("asks_how_long")) or (
+            intent is Intent.REFUND_REQUEST and request.intent is Intent.POLICY
+        ):
+            self._add_policy(request)
 
     def _new_draft(self, intent: Intent, request: Request) -> Draft:
         draft = Draft(

@@ -13,6 +13,7 @@ from assistant.reading import Request
 from db.lookup import RecordKind
 from db.refund_rules import check_eligibility
 from db.refusal import Refusal
+from db.tables import Order
 from tools.desk import Desk
 
 _MAX_LOOKUPS = 4
@@ -56,13 +57,14 @@ class Pursuit:
         """Puts the record's number in the draft, or plans the question or "not found" and returns False."""
         unknown = [each for each in request.unknown_numbers if each != draft.arguments.get("tracking_no")]
         if not goal.writes and len(request.mentions) > 1:
-            return self._look_up_each(goal, self.subjects.named(goal, request), unknown)
+            self.look_up_each(goal, self.subjects.named(goal, request), unknown)
+            return False
         if named := self.subjects.named(goal, request):
             found = list(dict.fromkeys(each for one in named for each in self.subjects.convert(goal, one)))
             if not found:
                 return self._nothing_linked(goal, named[0])
         elif unknown:
-            self._look_up_each(goal, [], unknown[:1])
+            self.look_up_each(goal, [], unknown[:1])
             self._plan.draft = draft.model_copy(update={"awaiting": "record", "options": []})
             return False
         else:
@@ -109,7 +111,7 @@ class Pursuit:
             return likely
         return in_focus or likely
 
-    def _look_up_each(self, goal: Goal, named: list[Subject], unknown: list[str]) -> bool:
+    def look_up_each(self, goal: Goal, named: list[Subject], unknown: list[str]) -> None:
         """An unknown number is looked up too, since the tool's "not found" is the answer."""
         guessed = [
             Subject(kind=_OWN_PREFIXES.get(each[:2].upper(), goal.takes[0]), number=each) for each in unknown
@@ -117,7 +119,6 @@ class Pursuit:
         for subject in list(dict.fromkeys(named + guessed))[:_MAX_LOOKUPS]:
             takes_it = subject.kind in goal.takes and not goal.writes
             self._plan.reads.append(_call(goal if takes_it else GOALS[LOOKUP_OF[subject.kind]], subject))
-        return False
 
     def _nothing_linked(self, goal: Goal, subject: Subject) -> bool:
         self._plan.reads.append(_call(GOALS[LOOKUP_OF[subject.kind]], subject))
@@ -136,20 +137,25 @@ class Pursuit:
             work_order = self._desk.records.work_order(number) if number else None
             allowed = check_eligibility(self._desk.records, self._desk.shop, order, work_order).types
         except Refusal as refusal:
-            # The tool only previews, so calling it is how the refusal reaches the model and the trace.
-            self._plan.reads.append(
-                Call("submit_refund_request", {"reason": request.typed, **draft.arguments})
-            )
-            if order and refusal.code in _STAFF_CAN_HELP:
-                self.questions.offer(
-                    Draft(intent=Intent.REPORT_OTHER, arguments={"order_no": order.order_no})
-                )
+            self._explain_refusal(refusal, draft, request, order)
             return False
         set_scope(draft, order, allowed)
         draft.arguments.setdefault("order_no", order.order_no)
         if draft.is_tentative:
             self.questions.offer(draft, "may_refund", number=order.order_no, types=allowed)
         return not draft.is_tentative
+
+    def _explain_refusal(self, refusal: Refusal, draft: Draft, request: Request, order: Order | None) -> None:
+        if draft.is_tentative:
+            self._plan.sentences.append(refusal.sentence(self._desk.language))
+        else:
+            # The tool only previews, so calling it is how the refusal reaches the model and the trace.
+            arguments = {"reason": request.typed, **draft.arguments}
+            self._plan.reads.append(Call("submit_refund_request", arguments))
+        if order and refusal.code == "refund_in_progress":
+            self._plan.reads.append(Call("query_refund_status", {"order_no": order.order_no}))
+        elif order and refusal.code in _STAFF_CAN_HELP:
+            self.questions.offer(Draft(intent=Intent.REPORT_OTHER, arguments={"order_no": order.order_no}))
 
     def _can_refund(self, subject: Subject) -> bool:
         try:

@@ -42,16 +42,19 @@ class Questions:
         kind, listed = GOALS[draft.intent].takes[0], options[:MAX_CHOICES]
         if not self._desk.is_staff:
             self._plan.background.append(Call("query_recent_records", {}))
-            if not options:
-                self.tell(f"none_found.{kind}")
-                return
-        key = "which" if options else "number_needed"
-        self._put(self._say(key, kind=kind, more=len(options) > MAX_CHOICES), again=again)
-        self._ask(
-            draft.model_copy(update={"awaiting": "record", "options": listed}),
-            list(map(self._describe, listed)),
-        )
-        self._plan.listed = listed
+        if options:
+            self._put(self._say("which", kind=kind, more=len(options) > MAX_CHOICES), again=again)
+            choices = [self._describe(each) for each in listed]
+            self._ask(draft.model_copy(update={"awaiting": "record", "options": listed}), choices)
+            self._plan.listed = listed
+        elif self._desk.is_staff:
+            self.ask_for_number(draft)
+        else:
+            self.tell(f"none_found.{kind}")
+
+    def ask_for_number(self, draft: Draft) -> None:
+        self.tell("number_needed", kind=GOALS[draft.intent].takes[0])
+        self._ask(draft.model_copy(update={"awaiting": "record", "options": []}), [])
 
     def repeat(self, draft: Draft, *, after_aside: bool) -> None:
         if draft.awaiting == "words":

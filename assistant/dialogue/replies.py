@@ -12,7 +12,7 @@ from db.tables import OrderLine
 from prompts import cue
 
 _SCOPE_CUES = ("only", "whole_order", "keeps_item", "refund_only")
-_MAY_BE_QUESTIONS = (Intent.REPORT_OTHER, Intent.WORK_ORDER_FEEDBACK)
+_FREE_TEXT = (Intent.REPORT_OTHER, Intent.WORK_ORDER_FEEDBACK)
 
 
 class Reply:
@@ -33,12 +33,20 @@ class Reply:
         ]
         if is_refund and draft.awaiting == "words":  # asked why, "I changed my mind" is the reason
             dropping = [clause for clause in dropping if not cue("is_a_reason").search(clause)]
-        if not dropping or draft.intent is Intent.REFUND_WITHDRAW or self._points_elsewhere(draft):
+        if not dropping or draft.intent is Intent.REFUND_WITHDRAW:
             return False
+        if self._points_elsewhere(draft) and not message.says("question"):
+            return False  # "forget it, I meant the other order" is a correction
         names_part = is_refund and bool(self._items_named(draft))
         return not (
             names_part or message.says("condition", "reason_follows", "refund_only", "asks_for_refund")
         )
+
+    def is_complaint_for(self, draft: Draft) -> bool:
+        """ "Your staff were rude" looks like a call for a person, but we have just asked what is wrong."""
+        message = self._message
+        is_asked = draft.intent in _FREE_TEXT and draft.awaiting == "words"
+        return is_asked and not message.is_intent_button and not message.says("asks_for_person", "asks_for")
 
     def answers(self, draft: Draft) -> bool:
         message = self._message
@@ -84,8 +92,9 @@ class Reply:
 
     def _chooses_record(self, draft: Draft) -> bool:
         message, goal = self._message, GOALS[draft.intent]
+        is_answer = self._gives_reason(draft) or message.says("all_of_them")
         is_other = message.is_sure and message.intent in GOALS and message.intent is not draft.intent
-        if is_other and message.says("question", "asks_for") and not self._gives_reason(draft):
+        if is_other and message.says("question", "asks_for") and not is_answer:
             return False
         has_words = self._gives_reason(draft) and set_words(
             draft, slots.volunteered_words(draft.intent, message)
@@ -94,10 +103,15 @@ class Reply:
             draft.said = f"{draft.said}, {message.typed}"
             self._pursuit.pursue(draft, message)
             return True
-        if has_words and draft.options:
+        if message.says("all_of_them") and draft.options and not goal.writes:
+            self._pursuit.look_up_each(goal, draft.options, [])
+        elif message.says("none_of_them"):
+            self._pursuit.questions.ask_for_number(draft)
+        elif has_words and draft.options:
             self._pursuit.questions.ask_which(draft, draft.options)
-            return True
-        return False
+        else:
+            return False
+        return True
 
     def _is_aside(self, draft: Draft) -> bool:
         """Whether the message leaves the request for now, to ask or say something else."""
@@ -107,7 +121,7 @@ class Reply:
         is_other = message.intent is not draft.intent
         is_look_up = message.is_sure and message.intent in GOALS and not GOALS[message.intent].writes
         if message.says("question"):
-            if draft.intent in _MAY_BE_QUESTIONS and draft.awaiting == "words":
+            if draft.intent in _FREE_TEXT and draft.awaiting == "words":
                 return is_look_up and bool(message.mentions)
             return is_other or (draft.intent is Intent.REFUND_REQUEST and not message.says(*_SCOPE_CUES))
         if message.intent.label == "smalltalk":

@@ -69,6 +69,7 @@ def read_messages(file: Path, language: str | None = None) -> dict[int, Labelled
 
 def mark_messages(shop: ScratchShop, setup: Setup, messages: dict[int, LabelledMessage]) -> Iterator[Mark]:
     """Reading is local. Only the `never_refund` messages are also answered, so only they reach a model."""
+    shop.reset()
     manager = Manager(replace(setup, database=shop.database))
     for line, message in messages.items():
         customer = Customer(str(seed_data.PERSONAS[message.lang].customer_id))
@@ -96,12 +97,12 @@ def summarize_marks(marks: Sequence[Mark]) -> dict[str, Any]:
 
 
 def _starts_refund(manager: Manager, customer: Customer, message: LabelledMessage) -> bool:
-    """Whether a refund was proposed or tried, or the reply asks for its order or its reason."""
+    """Whether a refund was proposed or tried, or its order or reason is asked for. An offer is no start."""
     chat = DeskhandChat(manager, customer, message.lang)
     steps = chat.say(message.text).trace.steps
     with manager.setup.database.read() as session:
         draft = Memory.model_validate(get_conversation(session, customer, chat.id).memory).draft
-    is_asking = draft is not None and draft.intent is Intent.REFUND_REQUEST
+    is_asking = draft is not None and draft.intent is Intent.REFUND_REQUEST and draft.awaiting != "yes"
     return is_asking or any(step.name == "submit_refund_request" for step in steps)
 
 

@@ -40,6 +40,7 @@ class ScratchShop:
         self._original, self._copy = original, copy
         self._people: set[str] = set()
         self._numbers: set[str] = set()
+        self._secrets: dict[Principal, Secrets] = {}
         self._order_numbers: dict[int, str] = {}
         with database.read() as session:
             for customer in self._customers():
@@ -60,8 +61,13 @@ class ScratchShop:
             return shop_state.snapshot(session, self._order_numbers)
 
     def secrets(self, principal: Principal) -> Secrets:
-        with self.database.read() as session:
-            return shop_state.secrets_of(session, principal, self._people, self._numbers)
+        """Ask before the conversation, while the shop is as it started."""
+        if principal not in self._secrets:
+            with self.database.read() as session:
+                self._secrets[principal] = shop_state.secrets_of(
+                    session, principal, self._people, self._numbers
+                )
+        return self._secrets[principal]
 
     def is_handed_off(self, conversation_id: str) -> bool:
         with self.database.read() as session:

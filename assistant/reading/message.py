@@ -114,7 +114,8 @@ def _is_request(clause: Request, whole: Request) -> bool:
     if clause.intent is Intent.HUMAN:
         return whole.intent is Intent.HUMAN
     is_asked = clause.says("question") or (
-        clause.intent is not Intent.POLICY and (clause.intent is whole.intent or clause.says("asks_for"))
+        clause.intent is not Intent.POLICY
+        and (clause.intent is whole.intent or clause.says("asks_for", "asks_for_refund"))
     )
     is_refusal = clause.says("refuses_refund") and whole.intent is not Intent.REFUND_WITHDRAW
     is_clear = clause.is_sure or (clause.intent.label == "where_is_order" and clause.says("question"))

@@ -79,13 +79,10 @@ def _looks_like_number(token: re.Match[str]) -> bool:
         return False
     nearby = _before(token) + token.string[token.start() : token.end() + 40]
     at = len(_before(token))
-    personal = [
-        span.kind for span in (*find_emails(nearby), *find_by_shape(nearby)) if span.start <= at < span.end
-    ]
+    spans = [span for span in (*find_emails(nearby), *find_by_shape(nearby)) if span.start <= at < span.end]
+    if any(span.end - span.start > len(typed) for span in spans):
+        return False  # a piece of a spaced phone or card number, which on its own would go unmasked
+    is_personal = any(span.kind != "number" for span in spans)
     if _is_introduced(token):
-        return (
-            not personal
-            or personal == ["number"]
-            or not re.search(r"电话|手机|证|卡|phone|card", _before(token))
-        )
-    return digits >= 6 and set(personal) <= {"number"}
+        return not (is_personal and re.search(r"电话|手机|证|卡|phone|card", _before(token)))
+    return digits >= 6 and not is_personal

@@ -1,5 +1,6 @@
 """What is asked in so many words. Here a rule is surer than the classifier, and its mistakes cost most."""
 
+import re
 from dataclasses import replace
 from functools import cache
 
@@ -33,11 +34,13 @@ def button_intent(typed: str) -> Intent | None:
 
 def plainly_asks(cue_name: str, text: str) -> bool:
     """Whether the cue appears with no negation just before it, and no condition that it depends on."""
-    for match in cue(cue_name).finditer(text):
-        before = text[: match.start()]
-        # 再不转人工我就投诉 is a demand: the request is the condition, not what follows from it.
-        if not cue("negation_before").search(before) and not has_condition(before.removesuffix("再不")):
-            return True
+    for sentence in re.split(r"(?<=[。!?\n])|(?<=\. )", text):
+        conditions = _conditions(sentence)
+        for match in cue(cue_name).finditer(sentence):
+            # 再不转人工我就投诉 is a demand: the request is the condition, not what follows from it.
+            before = sentence[: match.start()].removesuffix("再不")
+            if not cue("negation_before").search(before) and all(at >= len(before) for at in conditions):
+                return True
     return False
 
 
@@ -52,12 +55,19 @@ def plainly_asks_for_refund(text: str) -> bool:
 
 
 def has_condition(text: str) -> bool:
-    return bool(cue("condition").search(cue("polite").sub(" ", text)))
+    return bool(_conditions(text))
 
 
 def is_real_question(text: str) -> bool:
     """ "Can you cancel it?" is a request. "Can I cancel it?" is a question."""
     return bool(cue("question").search(text)) and not cue("polite").search(text)
+
+
+def _conditions(text: str) -> list[int]:
+    """Where each starts, leaving out those that are only good manners."""
+    polite = [range(*match.span()) for match in cue("polite").finditer(text)]
+    starts = (match.start() for match in cue("condition").finditer(text))
+    return [at for at in starts if not any(at in span for span in polite)]
 
 
 def _certain(intent: Intent) -> Guess:

@@ -100,7 +100,8 @@ def _score_messages(settings: Settings, file: Path, language: str | None) -> dic
 
 
 def _setup(settings: Settings, shop: ScratchShop) -> Setup:
-    return build_manager(settings, shop.database, seed_data.SHOP).setup
+    """Without the operator's own tools, which would reach the shop's real systems."""
+    return build_manager(settings.model_copy(update={"tools": None}), shop.database, seed_data.SHOP).setup
 
 
 def _with_progress(results: Iterable[T], count: int) -> list[T]:
