@@ -35,9 +35,8 @@ class RateLimit:
             .returning(RateCounter.count, RateCounter.resets_at)
         ).one()
         if count > self.most:
-            raise Refusal(
-                self.refusal, limit=self.most, minutes=max(ceil((resets_at - now()).total_seconds() / 60), 1)
-            )
+            seconds = max(ceil((resets_at - now()).total_seconds()), 1)
+            raise Refusal(self.refusal, limit=self.most, seconds=seconds, minutes=ceil(seconds / 60))
 
     def give_back(self, session: Session, who: str) -> None:
         counter = RateCounter.key == self._key(who)

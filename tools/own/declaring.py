@@ -118,7 +118,7 @@ class _Own:
             given["builtin"] = (self.builtin.preview or self.builtin.run)(desk, arguments)
         desk.records.session.close()  # so that no connection is held while the other system thinks
         value = self._call(given)
-        if isinstance(value, View) and type(value) is type(given.get("builtin")) and not self.writes:
+        if not self.writes and isinstance(value, View) and value.__class__ is given.get("builtin").__class__:
             return value
         return (OwnReceipt if self.writes else OwnResult).of(self._title(desk), value)
 

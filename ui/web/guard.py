@@ -18,7 +18,6 @@ _OPEN_PATHS = (
     "/sign-out",
     "/assets/",
     "/static/",
-    "/api/health",
     "/_stcore/health",
     "/_stcore/host-config",
 )
@@ -60,6 +59,9 @@ class Guard:
             await (refusal or self._app)(scope, receive, send_with_headers)
 
     async def _refusal(self, request: HTTPConnection) -> Response | None:
+        # The API ignores cookies, so another site or host name gains nothing there.
+        if request.scope["path"].startswith("/api/"):
+            return None
         if not self._is_our_host(request.headers.get("host", "")):
             return PlainTextResponse("Unknown host. Set DESKHAND_PUBLIC_URL to this site's address.", 400)
         is_reading = request.scope.get("method") in ("GET", "HEAD")

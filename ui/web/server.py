@@ -5,14 +5,14 @@ from pathlib import Path
 
 import streamlit as st
 import uvicorn
-from starlette.requests import Request
-from starlette.responses import JSONResponse
-from starlette.routing import Mount, Route
+from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 from streamlit.web.bootstrap import load_config_options
 
 from assistant.notifier import Notifier
+from db.access.rate_limits import forget_old_counts
 from db.desk.inbox import sweep
+from ui.api.app import build_api
 from ui.web.guard import Guard
 from ui.web.pages import report_error, show_page
 from ui.web.photos import photo_route
@@ -57,16 +57,14 @@ def serve(site: Site, listener: socket.socket, notifier: Notifier) -> None:
     routes = [
         *sign_in_routes(site),
         photo_route(site),
-        Route("/api/health", _health),
+        Mount("/api", build_api(site)),
         Mount("/assets", StaticFiles(directory=Path(__file__).with_name("assets"))),
     ]
     app = Guard(st.App(page, routes=routes, on_script_error=report_error), site)
     keep_running("notifier", notifier.send_due, every_seconds=1)
     keep_running("inbox", lambda: sweep(site.database, site.shop), every_seconds=10)
+    keep_running("turns", site.workers.pick_up_abandoned, every_seconds=2)
+    keep_running("rate-limits", lambda: forget_old_counts(site.database), every_seconds=600)
     # No access log: a sign-in link's token is in its address.
     config = uvicorn.Config(app, log_level="warning", access_log=False, timeout_graceful_shutdown=5)
     uvicorn.Server(config).run(sockets=[listener])
-
-
-def _health(_request: Request) -> JSONResponse:
-    return JSONResponse({"status": "ok"})

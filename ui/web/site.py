@@ -18,6 +18,7 @@ class Site:
     public_origin: str | None = None
     embed_origins: tuple[str, ...] = ()
     link_secret: str | None = field(default=None, repr=False)
+    requests_per_minute: int = 600  # to the API, for each caller
 
     @classmethod
     def demo(cls, manager: Manager) -> "Site":
@@ -31,6 +32,7 @@ class Site:
             public_origin=settings.public_url,
             embed_origins=tuple(settings.embed_origins),
             link_secret=settings.link_secret,
+            requests_per_minute=settings.requests_per_minute,
         )
 
     @property

@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import structlog
@@ -17,6 +18,8 @@ log = structlog.get_logger()
 _MOST_TURNS_AT_ONCE = 256
 _REDRAW_SECONDS = 0.25
 
+Listener = Callable[[Event | None], object]
+
 
 @dataclass
 class LiveTurn:
@@ -25,6 +28,8 @@ class LiveTurn:
     cards: list[Card] = field(default_factory=list)
     text: str = ""
     is_over: bool = False
+    _events: list[Event | None] = field(default_factory=list)
+    _listeners: list[Listener] = field(default_factory=list)
     _changed: threading.Condition = field(default_factory=threading.Condition)
 
     def add(self, event: Event | None) -> None:
@@ -37,7 +42,23 @@ class LiveTurn:
                     self.text += event.text
                 case None:
                     self.is_over = True
+            self._events.append(event)
+            for listener in self._listeners:
+                listener(event)
             self._changed.notify_all()
+
+    @contextmanager
+    def listening(self, listener: Listener) -> Iterator[None]:
+        """The listener hears every event, from the first. It must not block."""
+        with self._changed:
+            for event in self._events:
+                listener(event)
+            self._listeners.append(listener)
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._listeners.remove(listener)
 
     def wait_until_over(self, seconds: float) -> None:
         with self._changed:
@@ -66,6 +87,10 @@ class Workers:
         if live is fresh:
             self._pool.submit(self._run, receipt, live)
         return live
+
+    def pick_up_abandoned(self) -> None:
+        for receipt in self._manager.abandoned():
+            self.follow(receipt)
 
     def _run(self, receipt: Receipt, live: LiveTurn) -> None:
         try:
