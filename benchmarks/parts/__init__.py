@@ -1,0 +1,1 @@
+"""The parts. Each has a `run()` that yields tables and targets."""
