@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: demo install test lint lock
+.PHONY: demo install test lint bench lock
 
 demo: install
 	$(BIN)/deskhand demo
@@ -18,9 +18,13 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# `make bench PARTS="peers load"` runs only those.
+bench: .venv/installed-bench
+	$(BIN)/python -m benchmarks $(PARTS)
+
 # Rewrites constraints.txt after a change to pyproject.toml.
 lock: .venv/installed-dev
-	$(BIN)/uv pip compile pyproject.toml --all-extras --group dev --universal --python-version 3.11 \
+	$(BIN)/uv pip compile pyproject.toml --all-extras --group dev --group bench --universal --python-version 3.11 \
 		--no-header --no-annotate --quiet --output-file constraints.txt
 
 .venv/installed: pyproject.toml constraints.txt
@@ -30,7 +34,7 @@ lock: .venv/installed-dev
 	$(PIP) --editable .
 	@touch $@
 
-.venv/installed-dev: .venv/installed
+.venv/installed-%: .venv/installed
 	$(PIP) 'pip>=25.1'
-	$(PIP) --group dev
+	$(PIP) --group $*
 	@touch $@

@@ -43,7 +43,11 @@ def add_photos(session: Session, conversation: Conversation, jpegs: Sequence[byt
 def attach_photos(records: Records, conversation_id: str, record: WorkOrder | Refund) -> int:
     """Attaches the conversation's waiting photos, and returns how many there were."""
     work_order = record if isinstance(record, WorkOrder) else records.work_order_of(record)
-    is_waiting = (Photo.conversation_id == conversation_id, Photo.work_order_id.is_(None), Photo.refund_id.is_(None))
+    is_waiting = (
+        Photo.conversation_id == conversation_id,
+        Photo.work_order_id.is_(None),
+        Photo.refund_id.is_(None),
+    )
     links = {
         "work_order_id": work_order.id if work_order else None,
         "refund_id": record.id if isinstance(record, Refund) else None,
@@ -59,13 +63,19 @@ def photos_of(records: Records, record: WorkOrder | Refund) -> Sequence[str]:
     if isinstance(record, WorkOrder):
         is_on_it = Photo.work_order_id == record.id
     else:
-        same_order = WorkOrder.order_id == record.order_id if record.order_id else WorkOrder.id == record.work_order_id
-        is_on_it = or_(Photo.refund_id == record.id, Photo.work_order_id.in_(select(WorkOrder.id).where(same_order)))
+        same_order = (
+            WorkOrder.order_id == record.order_id if record.order_id else WorkOrder.id == record.work_order_id
+        )
+        is_on_it = or_(
+            Photo.refund_id == record.id, Photo.work_order_id.in_(select(WorkOrder.id).where(same_order))
+        )
     return records.session.scalars(_in_scope(records).where(is_on_it).order_by(Photo.created_at)).all()
 
 
 def read_photo(records: Records, photo_id: str) -> bytes | None:
-    return records.session.scalar(_in_scope(records).with_only_columns(Photo.jpeg).where(Photo.id == photo_id))
+    return records.session.scalar(
+        _in_scope(records).with_only_columns(Photo.jpeg).where(Photo.id == photo_id)
+    )
 
 
 def _in_scope(records: Records) -> Select[str]:
@@ -84,7 +94,9 @@ def _in_scope(records: Records) -> Select[str]:
 def _redraw(file: bytes) -> bytes:
     from PIL import Image, ImageOps  # only the web app needs it
 
-    too_large = Refusal("photo_too_large", megabytes=MAX_PHOTO_BYTES // 10**6, megapixels=_MAX_PIXELS // 10**6)
+    too_large = Refusal(
+        "photo_too_large", megabytes=MAX_PHOTO_BYTES // 10**6, megapixels=_MAX_PIXELS // 10**6
+    )
     if len(file) > MAX_PHOTO_BYTES:
         raise too_large
     try:

@@ -1,6 +1,5 @@
 """Following a refund, sending goods back for it, and withdrawing it."""
 
-
 from pydantic import BaseModel, Field
 
 from db import refunds

@@ -71,17 +71,10 @@ def _looks_like_number(token: re.Match[str]) -> bool:
     digits = sum(char.isdigit() for char in typed)
     if _DATE_OR_AMOUNT.fullmatch(typed) or digits < 3:
         return False
-    # A piece of an e-mail address or of a spaced-out number would be too short to mask on its own.
-    spans = (*find_emails(token.string), *find_by_shape(token.string))
-    if any(
-        start < token.end() and token.start() < end and end - start > len(typed) for start, end, _ in spans
-    ):
-        return False
-    nearby = _before(token) + token.string[token.start() : token.end() + 40]
-    at = len(_before(token))
-    spans = [span for span in (*find_emails(nearby), *find_by_shape(nearby)) if span.start <= at < span.end]
+    shapes = (*find_emails(token.string), *find_by_shape(token.string))
+    spans = [span for span in shapes if span.start < token.end() and token.start() < span.end]
     if any(span.end - span.start > len(typed) for span in spans):
-        return False  # a piece of a spaced phone or card number, which on its own would go unmasked
+        return False  # a piece of an e-mail address or a spaced number, which on its own would go unmasked
     is_personal = any(span.kind != "number" for span in spans)
     if _is_introduced(token):
         return not (is_personal and re.search(r"电话|手机|证|卡|phone|card", _before(token)))

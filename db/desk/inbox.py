@@ -45,9 +45,10 @@ def inbox(session: Session, staff: Staff) -> Sequence[Waiting]:
     return [Waiting(*row) for row in session.execute(query)]
 
 
-def count_waiting(session: Session, staff: Staff) -> int:
+def count_waiting(session: Session, staff: Staff | None = None) -> int:
     """Those that are unclaimed, or this agent's own."""
-    waiting = (Handoff.closed_at.is_(None), func.coalesce(Conversation.held_by, staff.name) == staff.name)
+    name = staff.name if staff else ""
+    waiting = (Handoff.closed_at.is_(None), func.coalesce(Conversation.held_by, name) == name)
     return session.scalar(select(func.count(Handoff.id)).join(Conversation).where(*waiting)) or 0
 
 

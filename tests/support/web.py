@@ -45,6 +45,7 @@ def send(page, text):
     """Types a message, and returns its turn once it is answered."""
     turns = page.locator(".turn")
     expect(page.locator(".welcome, .turn").first).to_be_visible()
+    wait_until_drawn(page)
     before = turns.count()
     type_message(page, text)
     return answered(page, before + 1)
@@ -60,6 +61,11 @@ def answered(page, count):
     expect(page.locator(".turn")).to_have_count(count)
     expect(page.locator(".typing")).to_have_count(0)
     return page.locator(".turn").last
+
+
+def wait_until_drawn(page):
+    """Until then, a widget further down may be about to be replaced."""
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
 
 
 def button(within, label):

@@ -77,7 +77,7 @@ def test_every_tool_gives_a_flat_result_that_the_templates_can_word_and_only_a_y
             arguments = {"refund_no": "R300"}
         call = shop.caller(CLERK if TOOLS[name].staff_only else ANN, language)
         before, outcomes = contents(shop.database), [call(name, **arguments)]
-        assert contents(shop.database) == before
+        assert contents(shop.database) == before or name == "transfer_to_human"  # it opens a work order
         if TOOLS[name].preview:
             outcomes.append(call.confirm(outcomes[0]))
             assert contents(shop.database) != before

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from pydantic import BaseModel
 
@@ -118,8 +118,8 @@ class _Own:
             given["builtin"] = (self.builtin.preview or self.builtin.run)(desk, arguments)
         desk.records.session.close()  # so that no connection is held while the other system thinks
         value = self._call(given)
-        if not self.writes and isinstance(value, View) and value.__class__ is given.get("builtin").__class__:
-            return value
+        if not self.writes and isinstance(value, View) and type(value) is type(given.get("builtin")):
+            return cast(View, value)
         return (OwnReceipt if self.writes else OwnResult).of(self._title(desk), value)
 
     def _given(self, desk: Desk, arguments: BaseModel) -> dict[str, Any]:

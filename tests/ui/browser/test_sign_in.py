@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.web import button, deskhand, running, send, sign_in
+from tests.support.web import button, deskhand, running, send, sign_in, wait_until_drawn
 
 SECRET = "a-secret-that-is-long-enough-for-hs256"
 PASSWORD = "correct horse battery"
@@ -42,6 +42,7 @@ def test_an_empty_shop_imports_orders_and_answers_a_guest(home, new_page, orders
         expect(admin.locator(".heading")).to_contain_text("Import")
         admin.locator("input[type=file]").set_input_files(orders_file)
         expect(admin.locator(".refused")).to_contain_text("order_no")
+        wait_until_drawn(admin)
         admin.locator("[class*=st-key-mapping]").first.get_by_role("combobox").click()
         admin.get_by_role("option", name="order_no", exact=True).click()
         button(admin, "Import").click()

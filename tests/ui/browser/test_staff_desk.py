@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.desk import photo
-from tests.support.web import answered, button, pick_persona, send, type_message
+from tests.support.web import answered, button, pick_persona, send, type_message, wait_until_drawn
 
 
 def go_to(page, title):
@@ -73,6 +73,7 @@ def test_an_agent_finds_and_changes_a_work_order(demo, new_page):
     button(agent, "Add as internal").click()
     step = agent.locator(".timeline li").first
     expect(step).to_contain_text("陈静 · Note added · internal<b>Ask the supplier</b>")
+    wait_until_drawn(agent)
     agent.locator("[class*=st-key-status-]").get_by_role("combobox").click()
     agent.get_by_role("option", name="completed").click()
     expect(step).to_contain_text("Set to completed")
