@@ -13,17 +13,16 @@ from benchmarks.provider import Endpoint
 from benchmarks.report import Table, Target, machine_table, targets_table
 
 # Each is a module in `parts/`, whose `run()` yields tables and targets.
-_USUAL = ("peers", "scale", "load", "sessions", "start", "cli", "browser", "desk")
-_ON_REQUEST = ("importing", "real_server")
+_USUAL = ("peers", "scale", "load", "sessions", "start", "features", "importing")
 
 
 @click.command()
-@click.argument("parts", nargs=-1, type=click.Choice([*_USUAL, *_ON_REQUEST]))
+@click.argument("parts", nargs=-1, type=click.Choice([*_USUAL, "real_server"]))
 @click.option("--url", help="For real_server: an OpenAI-compatible base URL that needs no key.")
 @click.option("--model", default="local", show_default=True, help="For real_server: the model's name.")
 @click.option("--output", type=click.Path(path_type=Path), default="build/benchmarks", show_default=True)
 def main(parts: tuple[str, ...], url: str | None, model: str, output: Path) -> None:
-    """Run these parts, or else all but importing and real_server."""
+    """Run these parts, or else all but real_server."""
     if ("real_server" in parts) != bool(url):
         raise click.UsageError("real_server and --url go together.")
     _isolate()
