@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from assistant.reading.text import simplified
 from db.tables import Order, OrderLine
 from prompts import cue
+from prompts.spelling import simplified
 
 _COUNTS = dict(zip("一两二三四五", (1, 2, 2, 3, 4, 5), strict=True)) | {
     word: count for count, word in enumerate(("one", "two", "three", "four", "five"), start=1)

@@ -18,6 +18,7 @@ class Call:
 class Plan:
     reads: list[Call] = field(default_factory=list)  # looked ahead, and shown
     background: list[Call] = field(default_factory=list)  # looked ahead, as context only
+    hedges: list[Call] = field(default_factory=list)  # looked ahead for a model, in case we misread
     write: Call | None = None
     sentences: list[str] = field(default_factory=list)  # what the built-in model says after the results
     choices: list[str] = field(default_factory=list)  # answers to offer as buttons

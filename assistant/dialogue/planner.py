@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from assistant.dialogue.goals import GOALS, intent_behind
+from assistant.dialogue.hedges import hedges_for
 from assistant.dialogue.meaning import Meaning, is_tentative
 from assistant.dialogue.memory import Draft, Memory
 from assistant.dialogue.plan import Call, Plan
@@ -12,13 +13,16 @@ from assistant.dialogue.replies import Reply
 from assistant.dialogue.search_filters import search_filters
 from assistant.intents import Intent
 from assistant.reading import Reading, Request
-from assistant.reading.text import is_plain_no, is_plain_yes, simplified
+from assistant.reading.plain_requests import is_real_question
+from assistant.reading.text import is_plain_no, is_plain_yes
 from db.policies import search_policies
 from db.tables import PendingAction
 from db.vocabulary import Priority
+from prompts.spelling import simplified
 from tools.desk import Desk
 from tools.tool import Area
 
+_ON_THE_SHOPS_TERMS = (Intent.REPORT_EXCHANGE, Intent.REPORT_INVOICE, Intent.REPORT_ADDRESS)
 _MAX_REMINDERS = 2
 _MISSES_BEFORE_OFFERING_A_PERSON = 2
 
@@ -47,6 +51,7 @@ class Planner:
         else:
             self._start_afresh()
             self._return_to(self._draft and (self._draft.interrupts or self._draft))
+        plan.hedges = hedges_for(plan.reads, self._message.guess)
         # The area limits the tools that a model is offered, so it covers every reading that may be right.
         for each in (self._message, *self._requests, self._card, plan.draft):
             plan.area |= GOALS[each.intent].area if each and each.intent in GOALS else Area(0)
@@ -114,10 +119,7 @@ class Planner:
             self._offer_person(draft, request)
         else:
             self._pursuit.pursue(draft, request)
-        # A record doesn't say how long the money takes, or on what conditions an item can come back.
-        if (intent is Intent.REFUND_STATUS and request.says("asks_how_long")) or (
-            intent is Intent.REFUND_REQUEST and request.intent is Intent.POLICY
-        ):
+        if _needs_policy_too(intent, request):
             self._add_policy(request)
 
     def _new_draft(self, intent: Intent, request: Request) -> Draft:
@@ -198,6 +200,15 @@ class Planner:
     def _say_only(self, key: str) -> None:
         self._plan.intents = [Intent.THANKS]  # understood, with nothing to do
         self._questions.tell(key)
+
+
+def _needs_policy_too(intent: Intent, request: Request) -> bool:
+    """A record doesn't say how long the money takes, or on what terms the shop takes a request."""
+    if intent is Intent.REFUND_STATUS:
+        return request.says("asks_how_long")
+    if intent in _ON_THE_SHOPS_TERMS:
+        return is_real_question(request.text) and not request.mentions
+    return intent is Intent.REFUND_REQUEST and request.intent is Intent.POLICY
 
 
 def _can_repeat(draft: Draft) -> bool:

@@ -1,5 +1,7 @@
 """Takes one request as far as it can go: to a tool call, or to the question that it still needs answered."""
 
+from dataclasses import replace
+
 from assistant.dialogue import slots
 from assistant.dialogue.goals import GOALS, LOOKUP_OF, Goal, subject_in
 from assistant.dialogue.memory import ARGUMENT_OF, Draft, Memory, Subject
@@ -14,6 +16,7 @@ from db.lookup import RecordKind
 from db.refund_rules import check_eligibility
 from db.refusal import Refusal
 from db.tables import Order
+from db.vocabulary import OrderStatus
 from tools.desk import Desk
 
 _MAX_LOOKUPS = 4
@@ -106,6 +109,8 @@ class Pursuit:
             return [Subject(kind="order", number=focus["order"])]
         if draft.intent is Intent.REPORT_OTHER:
             return in_focus
+        if draft.intent is Intent.LOGISTICS and request.says("mentions_parcel"):
+            goal = replace(goal, fits=(OrderStatus.SHIPPED,)) if self.subjects.has_shipped_order else goal
         likely = self.subjects.likely(goal)
         if goal.writes and not self.subjects.any_fit(goal, in_focus) and self.subjects.any_fit(goal, likely):
             return likely

@@ -5,10 +5,11 @@ from typing import Any
 
 from assistant.dialogue.items import lines_named, quantity_named
 from assistant.dialogue.memory import Draft
-from assistant.reading.text import clauses, simplified
+from assistant.reading.text import clauses
 from db.tables import Order, OrderLine
 from db.vocabulary import RefundType
 from prompts import cue
+from prompts.spelling import simplified
 
 
 def set_scope(draft: Draft, order: Order, allowed: Collection[RefundType]) -> None:

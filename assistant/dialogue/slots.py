@@ -4,8 +4,9 @@ import re
 
 from assistant.intents import Intent
 from assistant.reading import Request
-from assistant.reading.text import after, clause_spans, clauses, simplified, trimmed
+from assistant.reading.text import after, clause_spans, clauses, trimmed
 from prompts import cue, language_of
+from prompts.spelling import simplified
 from tools.grounding import content_words
 from tools.work_order_changes import has_address
 

@@ -68,6 +68,10 @@ class Subjects:
     def likely(self, goal: Goal) -> list[Subject]:
         return _subjects(_fitting(goal, self._all(goal.takes[0])))
 
+    @property
+    def has_shipped_order(self) -> bool:
+        return any(order.status is OrderStatus.SHIPPED for order in self._orders)
+
     def any_fit(self, goal: Goal, subjects: Sequence[Subject]) -> bool:
         return any((record := self.record(each)) and record.status in goal.fits for each in subjects)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Self
 
-from assistant.reading.text import simplified
+from prompts.spelling import simplified
 
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 # A figure on its own: not part of a record number, a date or a time.

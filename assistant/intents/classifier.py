@@ -20,6 +20,7 @@ log = structlog.get_logger()
 _OWN_EXAMPLE_WEIGHT = 5  # so that an operator's few lines are heard among the thousands shipped
 _THRESHOLD = 0.5
 _REFUND_THRESHOLD = 0.65  # starting a refund that nobody asked for is the costliest mistake
+_REAL_CHANCE = 0.1
 _SHARPNESS = 2.0  # turns margins into probabilities; fitted by cross-validation on the examples
 _SAME_LABEL = np.array([[one.label == other.label for other in LEARNED] for one in LEARNED], np.float64)
 
@@ -29,6 +30,7 @@ class Guess:
     intent: Intent
     confidence: float  # in the intent's label, so doubt between siblings doesn't lower it
     ranked: tuple[Intent, ...]  # the best three, to offer as choices
+    plausible: tuple[Intent, ...] = ()  # those of them with a real chance
 
 
 _NO_WORDS = Guess(Intent.UNSURE, 0.0, (Intent.LOGISTICS, Intent.WORK_ORDER_STATUS, Intent.HUMAN))
@@ -74,7 +76,8 @@ class Classifier:
         ranked = tuple(LEARNED[index] for index in (best, *others[:2]))
         confidence = min(float(of_label[best]), 1.0)
         needed = _REFUND_THRESHOLD if ranked[0] is Intent.REFUND_REQUEST else _THRESHOLD
-        return Guess(ranked[0] if confidence >= needed else Intent.UNSURE, confidence, ranked)
+        plausible = tuple(each for each in ranked if of_intent[LEARNED.index(each)] >= _REAL_CHANCE)
+        return Guess(ranked[0] if confidence >= needed else Intent.UNSURE, confidence, ranked, plausible)
 
 
 def _fingerprint(*data: object) -> str:

@@ -1,17 +1,14 @@
 """Reduce the many ways of typing a message to one."""
 
 import re
-import unicodedata
-from functools import cache
 
-from opencc import OpenCC
+from prompts.spelling import simplified
 
 HAN = "\u4e00-\u9fff"
 
 # People state what they want as they open or close a long message; its middle is the story.
 _KEPT_AT_EACH_END = 300
 
-_HAN_RUN = re.compile(f"[{HAN}]+")
 _APOSTROPHE = re.compile(r"['’‘`]")
 # 退不退 and 到没到 ask a question, and must not read as 不退 and 没到. 不退不退 only insists.
 _EITHER_WAY = re.compile(f"(?<![不没])([{HAN}])[不没]\\1")
@@ -34,8 +31,7 @@ def tokenize(text: str) -> list[str]:
     """Split text into lower-case words, Simplified characters, "?", and "," for any other pause."""
     if len(text) > 2 * _KEPT_AT_EACH_END:
         text = f"{text[:_KEPT_AT_EACH_END]}\n{text[-_KEPT_AT_EACH_END:]}"
-    text = unicodedata.normalize("NFKC", _APOSTROPHE.sub("", text)).casefold()
-    text = _HAN_RUN.sub(lambda run: _simplifier().convert(run[0]), text)
+    text = simplified(_APOSTROPHE.sub("", text)).casefold()
     text = _EITHER_WAY.sub(r"是否\1", text)
     for pattern, stand_in in _STAND_INS:
         text = pattern.sub(stand_in, text)
@@ -47,8 +43,3 @@ def tokenize(text: str) -> list[str]:
         elif tokens and tokens[-1].isalnum():
             tokens.append("?" if token == "?" else ",")
     return tokens[:-1] if tokens[-1:] == [","] else tokens
-
-
-@cache
-def _simplifier() -> OpenCC:
-    return OpenCC("t2s")

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from assistant.intents import Classifier, Guess, Intent
 from assistant.reading.numbers import Mention, find_mentions
 from assistant.reading.plain_requests import button_intent, guess_intent, has_condition
-from assistant.reading.text import after, clause_spans, detect_language, simplified, trimmed
+from assistant.reading.text import after, clause_spans, detect_language, trimmed
 from db.lookup import Reference
 from db.records import Records
 from prompts import cue
+from prompts.spelling import simplified
 
 SURE = 0.8
 CHOICE_SEPARATOR = " · "

@@ -5,8 +5,9 @@ from dataclasses import replace
 from functools import cache
 
 from assistant.intents import Classifier, Guess, Intent
-from assistant.reading.text import clauses, simplified
+from assistant.reading.text import clauses
 from prompts import LANGUAGES, cue, load
+from prompts.spelling import simplified
 
 # "It's cracked, I want a refund" looks like a report of damage, and a number can make it look like a look-up.
 _MAY_HIDE_A_REFUND = ("unsure", "where_is_order", "refund_request")

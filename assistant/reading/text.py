@@ -1,21 +1,13 @@
 """What the words alone say: their language, their clauses, and whether they are a plain yes or no."""
 
 import re
-import unicodedata
 from functools import cache
 
-from opencc import OpenCC
-
 from prompts import cue
+from prompts.spelling import simplified
 
 _PUNCTUATION = re.compile(r"[\s,.!。、~'’👍✅]")
 _LONGEST_PLAIN_ANSWER = 48
-
-
-def simplified(text: str) -> str:
-    """Half-width and in Simplified Chinese, which is how cues are written."""
-    text = unicodedata.normalize("NFKC", text)
-    return text if text.isascii() else str(_converter().convert(text))
 
 
 def detect_language(text: str, current: str) -> str:
@@ -88,8 +80,3 @@ def _phrase(needed: str, allowed: tuple[str, ...]) -> re.Pattern[str]:
 def _opens_in_english(text: str) -> bool:
     """ "Where is my 电热水壶" is English that names a Chinese product."""
     return bool(re.match(r"\W*(?:[A-Za-z']+,? ){3}", text, re.ASCII))
-
-
-@cache
-def _converter() -> OpenCC:
-    return OpenCC("t2s")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from assistant.dialogue.goals import GOALS
 from assistant.dialogue.plan import Call
 from assistant.events import Event, ToolStarted
 from assistant.trace import Caller
@@ -11,7 +12,8 @@ from assistant.turn.state import TurnState
 
 def look_ahead(turn: TurnState) -> Iterator[Event]:
     yield from _call(turn, turn.plan.reads, "look_ahead")
-    yield from _call(turn, turn.plan.background, "look_ahead", show=False)
+    hedges = turn.plan.hedges if turn.setup.model else []
+    yield from _call(turn, [*hedges, *turn.plan.background], "look_ahead", show=False)
 
 
 def answer(turn: TurnState) -> Iterator[Event]:
@@ -35,10 +37,18 @@ def fill_gaps(turn: TurnState, *, states_facts: bool) -> Iterator[Event]:
         return
     if has_asked and not plan.write:
         transcript.choices = plan.choices
-    elif plan.is_sure and (plan.write or plan.draft):
+    elif plan.is_sure and (plan.write or plan.draft) and not _has_found_the_record(turn):
         yield from _finish_plan(turn)
     else:
         plan.draft = None  # its question was never put, so the next message is no answer to it
+
+
+def _has_found_the_record(turn: TurnState) -> bool:
+    """We would have asked which one to look up, but the model picked one itself."""
+    draft = turn.plan.draft
+    if draft is None or GOALS[draft.intent].writes:
+        return False
+    return any(each.card and each.name == GOALS[draft.intent].tool for each in turn.transcript.shown)
 
 
 def _finish_plan(turn: TurnState) -> Iterator[Event]:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import sqlalchemy as sa
-from charset_normalizer import from_bytes
 
 from db.database import Database, Session
+from db.encodings import encoding_of
 from db.policies.sections import Section, split_page
 from db.tables import PolicySection
 
@@ -15,7 +15,7 @@ MAX_BYTES = 1_000_000  # in one import; the search index is built in memory
 MAX_PAGES = 200
 
 _SUFFIXES = (".md", ".markdown", ".txt")
-_ENCODINGS = ["utf_8", "utf_16", "gb18030", "big5", "cp1252"]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "big5hkscs", "cp1252"]
 
 
 class InvalidPolicy(ValueError):
@@ -72,10 +72,13 @@ def _find_pages(path: Path) -> dict[str, Path]:
 def _read_page(file: Path) -> list[Section]:
     if file.suffix.lower() not in _SUFFIXES:
         raise InvalidPolicy(f"{file.name} is not Markdown or text. Save it as one of {', '.join(_SUFFIXES)}.")
-    page = from_bytes(file.read_bytes(), cp_isolation=_ENCODINGS).best()
-    if page is None or "\0" in str(page):
+    try:
+        page = file.read_text(encoding_of(file.read_bytes(), _ENCODINGS))
+    except UnicodeError:
+        page = None
+    if page is None or "\0" in page:
         raise InvalidPolicy(f"{file.name} can't be read as text. Save it as UTF-8.")
-    sections = split_page(str(page), default_title=file.stem)
+    sections = split_page(page, default_title=file.stem)
     if not sections:
         raise InvalidPolicy(f"{file.name} has no text to search.")
     return sections

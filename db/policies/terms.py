@@ -11,9 +11,12 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import snowballstemmer  # type: ignore[import-untyped]
-from opencc import OpenCC
+
+from prompts.spelling import simplified
 
 _TOKEN = re.compile(r"[a-z0-9]+|[\u3400-\u9fff]|[,.;:?!。、\n]")
+# Adverbs go too, since they split phrases: "how long does delivery usually take".
+_UNSAID = re.compile(r"['’]|\b(?:usually|normally|typically|generally|roughly|actually)\b|一般|通常|大[概约]")
 _LONGEST_PHRASE = 5  # in tokens
 
 
@@ -62,19 +65,14 @@ def terms_of(text: str) -> list[Term]:
 
 def _tokens(text: str) -> tuple[str, ...]:
     """English stems, single Simplified characters, and the punctuation that no phrase may span."""
-    text = re.sub("['’]", "", text)
-    text = _simplifier().convert(" ".join(_TOKEN.findall(text)))
+    text = _UNSAID.sub("", text)
+    text = simplified(" ".join(_TOKEN.findall(text)))
     return tuple(_stem(token) if token.isascii() else token for token in text.split(" ") if token)
 
 
 @lru_cache(maxsize=20_000)
 def _stem(word: str) -> str:
     return str(snowballstemmer.stemmer("english").stemWord(word))  # a stemmer can't be shared by threads
-
-
-@cache
-def _simplifier() -> OpenCC:
-    return OpenCC("t2s")
 
 
 @cache

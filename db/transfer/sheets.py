@@ -11,6 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from db.encodings import encoding_of
 from db.transfer.options import ImportOptions
 from db.transfer.report import InvalidFile, quoted
 from db.transfer.text import EXCEL_DIGITS, MAX_CELL
@@ -53,7 +54,7 @@ def open_sheets(path: Path, options: ImportOptions) -> Iterator[list[Sheet]]:
         with _open_workbook(path, options.sheet) as sheets:
             yield sheets
     else:
-        encoding = options.encoding or _encoding_of(sample)
+        encoding = options.encoding or encoding_of(sample, _ENCODINGS)
         readers = [partial(_text_rows, path, encoding, separator) for separator in _SEPARATORS]
         yield [Sheet(None, encoding, partial(read, False), partial(read, True)) for read in readers]
 
@@ -62,14 +63,6 @@ def _check_size(size: int) -> None:
     if size > MAX_FILE_BYTES:
         cause = f"the file holds {size:,} bytes, over the limit of {MAX_FILE_BYTES:,}"
         raise InvalidFile.because(cause, "Split it, keeping each record's rows together")
-
-
-def _encoding_of(sample: bytes) -> str:
-    import chardet
-
-    return (
-        chardet.detect(sample, include_encodings=_ENCODINGS, no_match_encoding="utf-8")["encoding"] or "utf-8"
-    )
 
 
 def _text_rows(path: Path, encoding: str, separator: str, strict: bool) -> Cells:
