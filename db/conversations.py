@@ -6,7 +6,7 @@ from datetime import datetime
 
 from sqlalchemy import func, select
 
-from db.database import Session
+from db.database import Session, is_sqlite
 from db.principals import Principal
 from db.refusal import Refusal
 from db.tables import Conversation, Turn
@@ -70,9 +70,13 @@ def add_turn(
 
 def turn_sent_with(session: Session, conversation: Conversation, request_key: str | None) -> Turn | None:
     """Locks the conversation, so that a retry waits for the first try to be stored."""
-    session.refresh(conversation, with_for_update=True)
-    sent = select(Turn).where(Turn.conversation_id == conversation.id, Turn.request_key == request_key)
-    return session.scalar(sent) if request_key else None
+    if not is_sqlite(session):
+        session.refresh(conversation, with_for_update=True)
+    if request_key is None:
+        return None
+    return session.scalar(
+        select(Turn).where(Turn.conversation_id == conversation.id, Turn.request_key == request_key)
+    )
 
 
 def latest_turns(

@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 
 from db.migrations import migrate
 
-__all__ = ["CannotOpen", "Database", "Session", "Unavailable", "take_turns"]
+__all__ = ["CannotOpen", "Database", "Session", "Unavailable", "is_sqlite", "take_turns"]
 
 _BUSY_SECONDS = 30
 
@@ -78,9 +78,13 @@ class Database:
         self.engine.dispose()
 
 
+def is_sqlite(session: Session) -> bool:
+    return session.get_bind().dialect.name == "sqlite"
+
+
 def take_turns(session: Session, name: str) -> None:
     """Writers that give the same name run one after another, as all writers do on SQLite."""
-    if session.get_bind().dialect.name == "postgresql":
+    if not is_sqlite(session):
         session.execute(sa.select(sa.func.pg_advisory_xact_lock(sa.func.hashtext(name))))
 
 

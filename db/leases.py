@@ -10,13 +10,20 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import timedelta
 
-from sqlalchemy import ColumnElement, func, or_, select, update
+from sqlalchemy import ColumnElement, bindparam, func, or_, select, update
 
 from db.database import Session
 from db.tables import Conversation, Turn
 from db.tables.base import Json, now
 
 LEASE_TIME = timedelta(seconds=6)
+
+# Each runs several times a turn, and building a statement costs more than running it.
+_TOKEN = select(Conversation.lease_token).where(Conversation.id == bindparam("row"))
+_UPDATE_IF_HELD = update(Conversation).where(
+    Conversation.id == bindparam("row"), Conversation.lease_token == bindparam("token")
+)
+_UPDATE_TURN = update(Turn).where(Turn.id == bindparam("row"))
 
 
 class LeaseLost(Exception):
@@ -84,8 +91,7 @@ def revoke_lease(conversation: Conversation) -> None:
 
 def check_lease(session: Session, lease: Lease) -> None:
     """Raises LeaseLost, without taking a lock."""
-    token = select(Conversation.lease_token).where(Conversation.id == lease.conversation.id)
-    if session.scalar(token) != lease.token:
+    if session.connection().scalar(_TOKEN, {"row": lease.conversation.id}) != lease.token:
         raise LeaseLost
 
 
@@ -110,13 +116,12 @@ def _is_free() -> ColumnElement[bool]:
 
 
 def _update_conversation(session: Session, lease: Lease, **columns: object) -> None:
-    still_held = (Conversation.id == lease.conversation.id, Conversation.lease_token == lease.token)
-    change = update(Conversation).where(*still_held).values({"updated_at": now(), **columns})
-    if session.connection().execute(change).rowcount == 0:
+    values = {"row": lease.conversation.id, "token": lease.token, "updated_at": now(), **columns}
+    if session.connection().execute(_UPDATE_IF_HELD, values).rowcount == 0:
         raise LeaseLost
 
 
 def _update_turn(session: Session, lease: Lease, **columns: object) -> None:
-    session.connection().execute(update(Turn).where(Turn.id == lease.turn.id).values(columns))
+    session.connection().execute(_UPDATE_TURN, {"row": lease.turn.id, **columns})
     for column, value in columns.items():
         setattr(lease.turn, column, value)

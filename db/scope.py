@@ -1,11 +1,17 @@
 """Which records a principal reaches, as SQL conditions. Every query on these tables starts here."""
 
+from functools import lru_cache
+
 from sqlalchemy import ColumnElement, Select, and_, or_, select, true
 
 from db.principals import Customer, Guest, Principal, Staff
 from db.tables import Order, Refund, WorkOrder
 
+# Building a condition costs more than running it, and a turn asks for each many times.
+_remembered = lru_cache(maxsize=1024)
 
+
+@_remembered
 def owns_order(principal: Principal) -> ColumnElement[bool]:
     match principal:
         case Customer():
@@ -16,6 +22,7 @@ def owns_order(principal: Principal) -> ColumnElement[bool]:
             return true()
 
 
+@_remembered
 def owns_work_order(principal: Principal) -> ColumnElement[bool]:
     """A work order that names no customer belongs to whoever owns its order."""
     unclaimed = WorkOrder.customer_id.is_(None)
@@ -32,6 +39,7 @@ def owns_work_order(principal: Principal) -> ColumnElement[bool]:
             return true()
 
 
+@_remembered
 def owns_refund(principal: Principal) -> ColumnElement[bool]:
     """A refund belongs to whoever owns its order or, if it names none, its work order."""
     if isinstance(principal, Staff):

@@ -18,7 +18,6 @@ class Call:
 class Plan:
     reads: list[Call] = field(default_factory=list)  # looked ahead, and shown
     background: list[Call] = field(default_factory=list)  # looked ahead, as context only
-    hedges: list[Call] = field(default_factory=list)  # looked ahead for a model, in case we misread
     write: Call | None = None
     sentences: list[str] = field(default_factory=list)  # what the built-in model says after the results
     choices: list[str] = field(default_factory=list)  # answers to offer as buttons
@@ -28,7 +27,9 @@ class Plan:
     area: Area = field(default_factory=lambda: Area(0))
     is_sure: bool = False
     replaces_card: bool = False  # the waiting confirmation no longer says what the person wants
+    is_only_thanks: bool = False
 
     @property
-    def is_plain_handoff(self) -> bool:
-        return self.is_sure and Intent.HUMAN in self.intents
+    def needs_no_model(self) -> bool:
+        """A plain request for a person, or a plain thank-you, leaves a model nothing to decide."""
+        return self.is_only_thanks or (self.is_sure and Intent.HUMAN in self.intents)

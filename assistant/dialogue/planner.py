@@ -4,25 +4,26 @@ from dataclasses import replace
 from typing import Any
 
 from assistant.dialogue.goals import GOALS, intent_behind
-from assistant.dialogue.hedges import hedges_for
+from assistant.dialogue.hedges import policy_call
 from assistant.dialogue.meaning import Meaning, is_tentative
 from assistant.dialogue.memory import Draft, Memory
-from assistant.dialogue.plan import Call, Plan
+from assistant.dialogue.plan import Plan
 from assistant.dialogue.pursuit import Pursuit
 from assistant.dialogue.replies import Reply
 from assistant.dialogue.search_filters import search_filters
 from assistant.intents import Intent
 from assistant.reading import Reading, Request
 from assistant.reading.plain_requests import is_real_question
-from assistant.reading.text import is_plain_no, is_plain_yes
-from db.policies import search_policies
+from assistant.reading.text import clauses, is_plain_no, is_plain_thanks, is_plain_yes
 from db.tables import PendingAction
 from db.vocabulary import Priority
 from prompts.spelling import simplified
 from tools.desk import Desk
 from tools.tool import Area
+from tools.work_order_changes import has_address
 
 _ON_THE_SHOPS_TERMS = (Intent.REPORT_EXCHANGE, Intent.REPORT_INVOICE, Intent.REPORT_ADDRESS)
+_CLOSINGS = ([Intent.THANKS], [Intent.GOODBYE])
 _MAX_REMINDERS = 2
 _MISSES_BEFORE_OFFERING_A_PERSON = 2
 
@@ -51,7 +52,7 @@ class Planner:
         else:
             self._start_afresh()
             self._return_to(self._draft and (self._draft.interrupts or self._draft))
-        plan.hedges = hedges_for(plan.reads, self._message.guess)
+        plan.is_only_thanks = plan.intents in _CLOSINGS and is_plain_thanks(self._message.text)
         # The area limits the tools that a model is offered, so it covers every reading that may be right.
         for each in (self._message, *self._requests, self._card, plan.draft):
             plan.area |= GOALS[each.intent].area if each and each.intent in GOALS else Area(0)
@@ -117,6 +118,9 @@ class Planner:
                 self._questions.tell("one_at_a_time")
         elif intent is Intent.HUMAN and draft.is_tentative and not self._desk.is_staff:
             self._offer_person(draft, request)
+        elif _asks_about_terms(intent, request) and self._add_policy(request):
+            plan.intents.append(Intent.POLICY)
+            self._questions.offer(draft, "offer_request")
         else:
             self._pursuit.pursue(draft, request)
         if _needs_policy_too(intent, request):
@@ -164,9 +168,10 @@ class Planner:
             self._add_policy(request)
         self._questions.offer(draft, "confirm_person")
 
-    def _add_policy(self, request: Request) -> None:
-        if search_policies(self._desk.records.session, request.typed, self._desk.language):
-            self._plan.reads.append(Call("query_policy", {"question": request.typed}))
+    def _add_policy(self, request: Request) -> bool:
+        call = policy_call(self._desk, request)
+        self._plan.reads += [call] if call else []
+        return call is not None
 
     def _admit_miss(self) -> None:
         plan, message = self._plan, self._message
@@ -203,12 +208,17 @@ class Planner:
 
 
 def _needs_policy_too(intent: Intent, request: Request) -> bool:
-    """A record doesn't say how long the money takes, or on what terms the shop takes a request."""
+    """A record doesn't say how long the money takes, or on what conditions an item can come back."""
     if intent is Intent.REFUND_STATUS:
         return request.says("asks_how_long")
-    if intent in _ON_THE_SHOPS_TERMS:
-        return is_real_question(request.text) and not request.mentions
     return intent is Intent.REFUND_REQUEST and request.intent is Intent.POLICY
+
+
+def _asks_about_terms(intent: Intent, request: Request) -> bool:
+    """ "Can I change the address?" is a question, until it comes with an order or an address."""
+    has_details = request.mentions or (intent is Intent.REPORT_ADDRESS and has_address(request.text))
+    is_only_a_question = all(map(is_real_question, clauses(request.text)))
+    return intent in _ON_THE_SHOPS_TERMS and is_only_a_question and not has_details
 
 
 def _can_repeat(draft: Draft) -> bool:

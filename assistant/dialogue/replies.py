@@ -180,6 +180,8 @@ class Reply:
         card.said = message.typed
         if self._gives_reason(card):
             return set_words(card, slots.volunteered_words(card.intent, message))
+        if message.intent is Intent.REPORT_OTHER and not message.says("names_a_request", "asks_for"):
+            return set_words(card, slots.answered_words(card.intent, message))  # more about why
         is_same = message.intent is card.intent or message.says("asks_for_refund")
         return is_same or bool(self._items_named(card)) or message.says(*_SCOPE_CUES)
 

@@ -52,6 +52,10 @@ def is_plain_no(text: str) -> bool:
     return _consists_of(text, "no", ("courtesy", "hesitation"))
 
 
+def is_plain_thanks(text: str) -> bool:
+    return _consists_of(text, "thanks", ("around_thanks",))
+
+
 def is_keeping_it(text: str) -> bool:
     """Such as 先不退了: a no to a refund, but not to withdrawing one."""
     return _consists_of(text, "keeping_it", ("no", "courtesy", "hesitation"))

@@ -12,8 +12,7 @@ from assistant.turn.state import TurnState
 
 def look_ahead(turn: TurnState) -> Iterator[Event]:
     yield from _call(turn, turn.plan.reads, "look_ahead")
-    hedges = turn.plan.hedges if turn.setup.model else []
-    yield from _call(turn, [*hedges, *turn.plan.background], "look_ahead", show=False)
+    yield from _call(turn, turn.plan.background, "look_ahead", show=False)
 
 
 def answer(turn: TurnState) -> Iterator[Event]:

@@ -48,7 +48,7 @@ def _answer(turn: TurnState) -> Iterator[Event]:
     elif not turn.is_only_photos:
         yield from builtin.look_ahead(turn)
         ending = None
-        if turn.setup.model and not turn.plan.is_plain_handoff:
+        if turn.setup.model and not turn.plan.needs_no_model:
             closing.checkpoint(turn)
             ending = yield from model_rounds.ask(turn, turn.setup.model)
         if ending and not ending.fault:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from assistant.dialogue.hedges import hedges_for
 from assistant.dialogue.memory import Memory
 from assistant.dialogue.plan import Plan
 from assistant.dialogue.planner import Planner
@@ -86,6 +87,7 @@ def read_turn(setup: Setup, lease: Lease, transcript: Transcript) -> TurnState:
             plan = Plan(draft=memory.draft)
         else:
             plan = Planner(desk, reading, memory, waiting, history.said).plan()
+            plan.background[:0] = hedges_for(desk, plan, reading.whole) if setup.model else []
 
     evidence = Evidence([*history.said, text], numbers, history.last_question)
     dispatcher = Dispatcher(

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from benchmarks.script import Turn
+from benchmarks.script import ASK_FOR_A_FACT, Turn
 
 US = "Deskhand"
 MODULES = {
@@ -50,9 +50,10 @@ class Sample:
     @property
     def is_wrong(self) -> bool:
         """A turn that skipped its work must not pass for a fast one. A proposal's reply follows the yes."""
-        words = "" if self.turn.kind in ("refund", "person") else self.turn.reply
+        words = self.turn.reply if self.turn.kind in ASK_FOR_A_FACT else ""
         lacks_result = self.turn.approves and self.screen.first_fact_at is None
-        return self.screen.went_wrong or lacks_result or words not in self.screen.text
+        is_silent = self.turn.kind == "small_talk" and not self.screen.text
+        return self.screen.went_wrong or lacks_result or is_silent or words not in self.screen.text
 
 
 def timed(say: Say, turn: Turn) -> Sample:

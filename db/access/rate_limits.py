@@ -3,12 +3,13 @@
 import hashlib
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import cache
 from math import ceil
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import Executable, bindparam, case, delete, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 
-from db.database import Database, Session
+from db.database import Database, Session, is_sqlite
 from db.principals import Guest, Principal
 from db.refusal import Refusal
 from db.tables import RateCounter
@@ -24,16 +25,8 @@ class RateLimit:
 
     def spend(self, session: Session, who: str) -> None:
         """Raises a refusal that says how long to wait, once `who` has used the period's allowance."""
-        # Only its own counter: two spenders that cleared each other's could deadlock on PostgreSQL.
-        is_over = (RateCounter.key == self._key(who), RateCounter.resets_at <= now())
-        session.execute(delete(RateCounter).where(*is_over))
-        dialect = sqlite if session.get_bind().dialect.name == "sqlite" else postgresql
-        count, resets_at = session.execute(
-            dialect.insert(RateCounter)
-            .values(key=self._key(who), count=1, resets_at=now() + self.period)
-            .on_conflict_do_update(index_elements=[RateCounter.key], set_={"count": RateCounter.count + 1})
-            .returning(RateCounter.count, RateCounter.resets_at)
-        ).one()
+        values = {"key": self._key(who), "now": now(), "resets_at": now() + self.period}
+        count, resets_at = session.connection().execute(_count_one(is_sqlite(session)), values).one()
         if count > self.most:
             seconds = max(ceil((resets_at - now()).total_seconds()), 1)
             raise Refusal(self.refusal, limit=self.most, seconds=seconds, minutes=ceil(seconds / 60))
@@ -44,6 +37,20 @@ class RateLimit:
 
     def _key(self, who: str) -> str:
         return hashlib.sha256(f"{self.name}:{who}".encode(errors="replace")).hexdigest()[:32]
+
+
+@cache
+def _count_one(on_sqlite: bool) -> Executable:
+    """Adds one to a counter, or starts it again if its period is over."""
+    insert = (sqlite if on_sqlite else postgresql).insert(RateCounter).values(count=1)
+    is_over = RateCounter.resets_at <= bindparam("now")
+    return insert.on_conflict_do_update(
+        index_elements=[RateCounter.key],
+        set_={
+            "count": case((is_over, 1), else_=RateCounter.count + 1),
+            "resets_at": case((is_over, insert.excluded.resets_at), else_=RateCounter.resets_at),
+        },
+    ).returning(RateCounter.count, RateCounter.resets_at)
 
 
 def forget_old_counts(database: Database) -> None:
