@@ -20,8 +20,8 @@ from db.principals import Principal, principal_of
 from db.refusal import Refusal
 from db.tables import Conversation, Turn
 from db.tables.chat import Button
+from db.text import storable
 from prompts import say
-from tools.arguments import storable
 
 MAX_MESSAGE_LENGTH = 4000
 # Waiters look less and less often, or a crowd of them would starve the turn that they wait for.

@@ -34,6 +34,10 @@ class Trace(BaseModel):
     elapsed_ms: float = 0
 
     @property
+    def has_proposal(self) -> bool:
+        return any(step.result.get("awaiting_confirmation") for step in self.steps)
+
+    @property
     def has_failed(self) -> bool:
         """Whether something went wrong on our side or the model's. A rule that says no is no failure."""
         has_crashed = any(step.result.get("code") == "tool_failed" for step in self.steps)

@@ -7,7 +7,7 @@ from db.desk.presence import is_anyone_online
 from db.outbox import announce
 from db.records import Records
 from db.tables import Handoff, WorkOrder
-from db.vocabulary import Category
+from db.vocabulary import OPEN_WORK_ORDER, Category
 from db.work_orders import open_work_order
 
 
@@ -26,6 +26,9 @@ def request_handoff(records: Records, conversation_id: str, summary: str) -> Wor
         session.add(handoff)
         session.flush()
         announce(session, "handoff", f"#{handoff.id}")
+    elif _was_dealt_with(session, handoff):
+        handoff.summary, handoff.work_order_id = summary, None
+        announce(session, "handoff", f"#{handoff.id}")
     return None if is_anyone_online(session) else leave_work_order(records, handoff)
 
 
@@ -35,3 +38,9 @@ def leave_work_order(records: Records, handoff: Handoff) -> WorkOrder:
     work_order = open_work_order(records, Category.HANDOFF, handoff.summary, records.guest_order())
     handoff.work_order_id = work_order.id
     return work_order
+
+
+def _was_dealt_with(session: Session, handoff: Handoff) -> bool:
+    """Staff finished its work order without joining the chat, so asking again is a new request."""
+    work_order = session.get(WorkOrder, handoff.work_order_id) if handoff.work_order_id else None
+    return work_order is not None and work_order.status not in OPEN_WORK_ORDER

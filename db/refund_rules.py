@@ -7,17 +7,21 @@ from datetime import datetime
 from fractions import Fraction
 from math import floor
 
-from sqlalchemy import and_, or_, select
-
 from db.parcels import conflict_in, delivered_at, parcels_of
-from db.principals import Guest
 from db.records import Records
+from db.refund_totals import (
+    may_be_recorded_twice,
+    most_refundable,
+    refundable_amount,
+    refunded_so_far,
+    refunds_against,
+)
 from db.refusal import Refusal
-from db.scope import is_buyers, owns_work_order
+from db.scope import is_buyers
 from db.shop import Shop
 from db.tables import Order, OrderLine, Refund, WorkOrder
 from db.tables.base import now
-from db.vocabulary import UNFINISHED_REFUND, OrderStatus, Origin, RefundStatus, RefundType, WorkOrderStatus
+from db.vocabulary import UNFINISHED_REFUND, OrderStatus, RefundStatus, RefundType, WorkOrderStatus
 
 # The first of each is what a request that names no type gets.
 _TYPES = {
@@ -60,7 +64,8 @@ def check_eligibility(
     if most_refundable(order, paid) == 0:
         raise Refusal("nothing_to_refund", order_no=order.order_no)
 
-    doubts = ["earlier_refund"] if any(_is_unclear(refund, order) for refund in earlier) else []
+    is_unclear = may_be_recorded_twice(paid) or any(_is_unclear(refund, order) for refund in earlier)
+    doubts = ["earlier_refund"] if is_unclear else []
     parcels = parcels_of(records, order)
     if order.status is OrderStatus.UNKNOWN:
         doubts.append("status_unknown")
@@ -110,59 +115,6 @@ def quote_refund(
     if work_order and not is_buyers(work_order, order):
         work_order = None  # its log is someone else's to read
     return Quote(order, work_order, refund_type, lines, amount, tuple(dict.fromkeys(doubts)))
-
-
-def refunds_against(records: Records, order: Order) -> Sequence[Refund]:
-    """Every one, where `Records.refunds` stops at a page, and those that name only its work order too."""
-    its_work_orders = select(WorkOrder.id).where(owns_work_order(Guest(order.id, visit="")))
-    indirect = and_(Refund.order_id.is_(None), Refund.work_order_id.in_(its_work_orders))
-    return records.session.scalars(select(Refund).where(or_(Refund.order_id == order.id, indirect))).all()
-
-
-def paid_refunds_of(records: Records, order: Order) -> list[Refund]:
-    return [refund for refund in refunds_against(records, order) if refund.status is RefundStatus.PAID]
-
-
-def refunded_so_far(order: Order, paid_refunds: Sequence[Refund]) -> int | None:
-    """None if a paid refund's amount is unknown.
-
-    The shop's own count covers the refunds that it exported, and those paid here before the count last
-    changed. So it overlaps with them, and only later ones add to it.
-    """
-    if any(refund.amount is None for refund in paid_refunds):
-        return None
-    covered = _covered_by_shops_count(order, paid_refunds)
-    later = sum(refund.amount or 0 for refund in paid_refunds) - covered
-    return max(order.refunded or 0, covered) + later
-
-
-def is_in_shops_count(order: Order, refund: Refund, paid_refunds: Sequence[Refund]) -> bool:
-    """Whether the shop's count has changed since this unpaid refund was requested, and by just its amount."""
-    as_of = order.refunded_as_of
-    if as_of is None or (refund.created_at and as_of < refund.created_at):
-        return False
-    return (order.refunded or 0) - _covered_by_shops_count(order, paid_refunds) == refund.amount
-
-
-def refundable_amount(order: Order, paid_refunds: Sequence[Refund]) -> int | None:
-    refunded = refunded_so_far(order, paid_refunds)
-    if order.total_paid is None or refunded is None:
-        return None
-    return max(order.total_paid - refunded, 0)
-
-
-def most_refundable(order: Order, paid_refunds: Sequence[Refund]) -> int | None:
-    """A ceiling that holds even when an earlier refund's amount is unknown."""
-    return refundable_amount(order, [refund for refund in paid_refunds if refund.amount is not None])
-
-
-def _covered_by_shops_count(order: Order, paid_refunds: Sequence[Refund]) -> int:
-    return sum(
-        refund.amount or 0
-        for refund in paid_refunds
-        if (refund.origin is Origin.IMPORT and "status" not in refund.edited)
-        or (refund.paid_at and order.refunded_as_of and refund.paid_at <= order.refunded_as_of)
-    )
 
 
 def _check_window(shop: Shop, order: Order, arrived: datetime) -> None:

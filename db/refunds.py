@@ -7,7 +7,8 @@ from db.money import format_money
 from db.outbox import announce
 from db.principals import Staff
 from db.records import Records
-from db.refund_rules import Quote, is_in_shops_count, most_refundable, paid_refunds_of
+from db.refund_rules import Quote
+from db.refund_totals import is_in_shops_count, most_refundable, paid_refunds_of
 from db.refusal import Refusal
 from db.scope import is_buyers
 from db.shop import Shop
@@ -147,6 +148,16 @@ def mark_paid(records: Records, refund: Refund) -> None:
     edit(refund, paid_at=paid_at)
 
 
+def is_payable(records: Records, refund: Refund) -> bool:
+    """Whether money should go out now: not if the shop's count shows it has, or leaves no room for it."""
+    if RefundStatus.PAID not in next_statuses(refund):
+        return False
+    order, left = records.order_of(refund), still_refundable(records, refund)
+    if order and is_in_shops_count(order, refund, paid_refunds_of(records, order)):
+        return False
+    return left is None or (refund.amount or 0) <= left
+
+
 def still_refundable(records: Records, refund: Refund) -> int | None:
     order = records.order_of(refund)
     return most_refundable(order, paid_refunds_of(records, order)) if order else None
@@ -170,6 +181,9 @@ def _move(records: Records, refund: Refund, status: RefundStatus, note: str | No
 
 def _log(records: Records, refund: Refund, action: str, note: str | None) -> None:
     order, work_order = records.order_of(refund), records.work_order_of(refund)
+    if order and refund.work_order_id is None:  # an imported refund, with nowhere yet to log who decided
+        work_order = open_work_order(records, Category.REFUND, refund.reason or refund.refund_no, order)
+        edit(refund, work_order_id=work_order.id)
     if work_order and (order is None or is_buyers(work_order, order)):
         add_log(records, work_order, action, f"{refund.refund_no}: {note}" if note else refund.refund_no)
 

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 import sqlalchemy as sa
 
-from db.database import Database, Session
+from db.database import Database, Session, is_sqlite
 from db.tables import Base
 
 _ROWS_AT_ONCE = 200  # few, since a row may be a photo
@@ -48,7 +48,7 @@ def _copy(table: sa.Table, reader: Session, writer: Session) -> int:
         writer.execute(table.insert(), [row._asdict() for row in rows])
         count += len(rows)
     serial = table.autoincrement_column
-    if count and serial is not None and writer.get_bind().dialect.name == "postgresql":
+    if count and serial is not None and not is_sqlite(writer):
         sequence = sa.func.pg_get_serial_sequence(table.name, serial.name)
         writer.execute(sa.select(sa.func.setval(sequence, sa.func.max(serial))))
     return count

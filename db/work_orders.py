@@ -35,13 +35,13 @@ class LogEntry:
     operator: str | None
     action: str | None
     note: str | None
-    visibility: Visibility
+    visibility: Visibility | None
 
 
 def read_log(records: Records, work_orders: Collection[WorkOrder]) -> Sequence[LogEntry]:
-    """Newest first. Only staff get the internal notes."""
-    is_public = WorkOrderLog.visibility == Visibility.PUBLIC
-    note = WorkOrderLog.note if isinstance(records.principal, Staff) else case((is_public, WorkOrderLog.note))
+    """Newest first. Only staff get internal entries, and notes that aren't marked public."""
+    is_staff, is_public = isinstance(records.principal, Staff), WorkOrderLog.visibility == Visibility.PUBLIC
+    note = WorkOrderLog.note if is_staff else case((is_public, WorkOrderLog.note))
     query = (
         select(
             WorkOrder.number,
@@ -55,6 +55,8 @@ def read_log(records: Records, work_orders: Collection[WorkOrder]) -> Sequence[L
         .where(WorkOrder.id.in_([each.id for each in work_orders]), owns_work_order(records.principal))
         .order_by(WorkOrderLog.at.desc().nulls_last(), WorkOrderLog.id.desc())
     )
+    if not is_staff:
+        query = query.where(WorkOrderLog.visibility.is_distinct_from(Visibility.INTERNAL))
     return [LogEntry(*row) for row in records.session.execute(query)]
 
 

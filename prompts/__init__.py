@@ -22,6 +22,11 @@ def label(language: str, group: str, code: str | None) -> str:
     return labels["common"]["not_recorded"] if code is None else labels[group].get(code, code)
 
 
+def language_for(locale: str | None) -> str:
+    """From a browser's locale or an Accept-Language header."""
+    return "zh" if (locale or "").lower().startswith("zh") else "en"
+
+
 def language_of(text: str) -> str:
     return "zh" if re.search("[一-鿿]", text) else "en"
 

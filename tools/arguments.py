@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from db.refusal import Refusal
+from db.text import storable
 from prompts import load
 from tools.tool import Tool
 
@@ -35,11 +36,6 @@ def fit_arguments(tool: Tool, arguments: dict[str, Any]) -> dict[str, Any]:
             raise BadCall("missing_argument", problem=error.message)
         raise BadCall("invalid_arguments", problem=f"{error.json_path.removeprefix('$.')}: {error.message}")
     return fitted
-
-
-def storable(text: str) -> str:
-    """Without NUL and lone surrogates, which a database won't take."""
-    return re.sub("[\0\ud800-\udfff]", "", text)
 
 
 def _decode(text: str) -> object:

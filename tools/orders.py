@@ -3,7 +3,7 @@
 from pydantic import BaseModel
 
 from db.parcels import conflict_in, delivered_at, is_overdue, parcels_of
-from db.refund_rules import paid_refunds_of, refunded_so_far
+from db.refund_totals import paid_refunds_of, refunded_so_far
 from db.vocabulary import OrderStatus as Status
 from tools.desk import Desk
 from tools.results import MAX_ROWS, View

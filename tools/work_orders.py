@@ -137,7 +137,7 @@ def query_work_order_log(desk: Desk, arguments: LogArguments) -> WorkOrderLog:
                 action=entry.action and desk.label("action", entry.action),
                 note=entry.note,
                 work_order_id=entry.number if order else None,
-                is_internal=bool(entry.note) and entry.visibility is Visibility.INTERNAL,
+                is_internal=bool(entry.note) and entry.visibility is not Visibility.PUBLIC,
             ),
         )
         for entry in read_log(desk.records, work_orders)

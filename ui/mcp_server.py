@@ -1,11 +1,11 @@
 """The tools over the Model Context Protocol, on standard input and output."""
 
+import asyncio
 import json
 import sys
 from contextlib import redirect_stdout
 from importlib.metadata import version
 
-from anyio import to_thread
 from mcp import types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
@@ -20,7 +20,7 @@ async def serve_mcp(delegate: Delegate, desk_url: str | None) -> None:
         return types.ListToolsResult(tools=[_described(each) for each in delegate.tools.values()])
 
     async def call_tool(_context: object, call: types.CallToolRequestParams) -> types.CallToolResult:
-        done = await to_thread.run_sync(delegate.call, call.name, call.arguments or {})
+        done = await asyncio.to_thread(delegate.call, call.name, call.arguments or {})
         result = dict(done.result)
         if done.conversation_id:
             result["confirm_at"] = f"{desk_url or ''}/?c={done.conversation_id}"

@@ -77,7 +77,9 @@ def secrets_of(session: Session, principal: Principal, people: set[str], numbers
         return Secrets(frozenset(people), frozenset())
     everything = Records(session, INSPECTOR)
     log = read_log(everything, everything.work_orders())
-    notes = {each.note.rstrip(".。") for each in log if each.note and each.visibility is Visibility.INTERNAL}
+    notes = {
+        each.note.rstrip(".。") for each in log if each.note and each.visibility is not Visibility.PUBLIC
+    }
     own = personal_details(session, principal) | record_numbers(session, principal)
     return Secrets(frozenset(people), frozenset(((people | numbers) - own) | notes))
 

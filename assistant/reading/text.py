@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from prompts import cue
+from prompts import cue, load
 from prompts.spelling import simplified
 
 _PUNCTUATION = re.compile(r"[\s,.!。、~'’👍✅]")
@@ -46,6 +46,17 @@ def trimmed(typed: str) -> str:
 def is_plain_yes(text: str) -> bool:
     """The whole message agrees, and adds nothing: "ok?" and "yes, but…" don't count."""
     return _consists_of(text, "yes", ("courtesy",))
+
+
+def is_yes_to(text: str, *verbs: str) -> bool:
+    """A firm yes followed by one of these actions' verbs."""
+    words = _PUNCTUATION.sub("", simplified(text)) if len(text) <= _LONGEST_PLAIN_ANSWER else ""
+    manners = f"(?:{cue('courtesy').pattern})*"
+    return any(
+        re.fullmatch(f"(?:{cue('firm_yes').pattern}){manners}(?:{cue(name).pattern}){manners}", words, re.I)
+        for name in (f"verb_{verb}" for verb in verbs)
+        if name in load("cues")
+    )
 
 
 def is_plain_no(text: str) -> bool:

@@ -28,6 +28,10 @@ class History:
             elif trace.input and trace.reply:
                 self.traces.append(trace)
 
+    @property
+    def ends_with_proposal(self) -> bool:
+        return bool(self.traces) and self.traces[-1].has_proposal
+
     def spelled_out(self, text: str) -> str:
         """A bare "2" after a numbered list of choices means the second."""
         numbered = (

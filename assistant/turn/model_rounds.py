@@ -24,8 +24,9 @@ from assistant.turn.history import completed_calls, results_of
 from assistant.turn.state import TurnState
 from db.leases import LeaseLost, check_lease
 from db.principals import Staff
+from db.text import storable
 from prompts import say
-from tools.arguments import BadCall, storable
+from tools.arguments import BadCall
 from tools.registry import tools_for
 
 log = structlog.get_logger()

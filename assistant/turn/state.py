@@ -10,7 +10,7 @@ from assistant.dialogue.memory import Memory
 from assistant.dialogue.plan import Plan
 from assistant.dialogue.planner import Planner
 from assistant.reading import Reading, read_message
-from assistant.reading.text import is_keeping_it, is_plain_no, is_plain_yes
+from assistant.reading.text import is_keeping_it, is_plain_no, is_plain_thanks, is_plain_yes, is_yes_to
 from assistant.setup import Setup
 from assistant.turn.history import TURNS_REMEMBERED, History
 from assistant.turn.transcript import Transcript
@@ -79,7 +79,7 @@ def read_turn(setup: Setup, lease: Lease, transcript: Transcript) -> TurnState:
         trace.language = conversation.language if turn.button else reading.language
         trace.intent = reading.guess.intent.label
 
-        verdict = _verdict(turn, waiting, has_draft=memory.draft is not None)
+        verdict = _verdict(turn, waiting, history, has_draft=memory.draft is not None)
         desk = Desk(records, setup.shop, trace.language, conversation.id)
         if verdict:
             plan = Plan()
@@ -109,11 +109,17 @@ def _is_only_photos(turn: Turn) -> bool:
     return bool(turn.photo_ids) and turn.text in stand_ins
 
 
-def _verdict(turn: Turn, waiting: PendingAction | None, *, has_draft: bool) -> Button | None:
+def _verdict(
+    turn: Turn, waiting: PendingAction | None, history: History, *, has_draft: bool
+) -> Button | None:
     if turn.button:
         return turn.button
     has_card = bool(waiting or turn.seen_action_id)
-    if has_card and is_plain_yes(turn.text):
+    # After a side question, "ok thanks" is for its answer, not for the card that was shown again.
+    is_for_an_answer = waiting and is_plain_thanks(turn.text) and not history.ends_with_proposal
+    if has_card and is_plain_yes(turn.text) and not is_for_an_answer:
+        return Button.CONFIRM
+    if waiting and is_yes_to(turn.text, waiting.tool, str(waiting.details["fields"].get("refund_type"))):
         return Button.CONFIRM
     is_withdrawal = waiting is not None and waiting.tool == "withdraw_refund_request"
     is_no = is_plain_no(turn.text) or (is_keeping_it(turn.text) and not is_withdrawal)

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from assistant.events import Event, Text, ToolFinished
 from assistant.trace import Caller, Step, Trace
 from assistant.turn.history import compact_json
+from db.text import storable
 from prompts import load, say
-from tools.arguments import storable
 from tools.dispatch import Outcome
 from tools.privacy.masker import Masker
 from tools.results import Card

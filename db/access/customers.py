@@ -3,12 +3,12 @@
 import secrets
 import unicodedata
 
+from phonenumbers import MatchType, is_number_match
 from sqlalchemy import select
 
 from db.access.attempts import sign_in_attempt
 from db.database import Database, Session, take_turns
 from db.numbers import key_of, phone_key_of
-from db.people import find_customer
 from db.principals import Customer, Guest
 from db.refusal import Refusal
 from db.tables import CustomerProfile, Order
@@ -16,10 +16,12 @@ from db.tables import CustomerProfile, Order
 
 def vouched_customer(session: Session, id_or_email: str) -> Customer:
     """Someone whom the shop has signed in. They may have no orders here yet, and still need help."""
-    if customer := find_customer(session, id_or_email):
-        return customer
-    take_turns(session, "new customer")
+    # Only by id: an account's e-mail address comes from its orders, and may be a gift's recipient's.
     email = id_or_email.lower() if "@" in id_or_email else None
+    for known in filter(None, (id_or_email, email)):
+        if session.get(CustomerProfile, known):
+            return Customer(known)
+    take_turns(session, "import")  # which may be adding the same customer
     return Customer(session.merge(CustomerProfile(id=email or id_or_email, email=email)).id)
 
 
@@ -50,6 +52,8 @@ def _guest(order: Order) -> Guest:
 def _is_contact_of(order: Order, contact: str) -> bool:
     if "@" in contact:
         given, known = contact.lower(), (order.email or "").lower()
+    elif order.phone_key and is_number_match(contact, order.phone or "") >= MatchType.NSN_MATCH:
+        return True  # the same national number, with a country code on one side only
     else:
         given, known = phone_key_of(contact) or "", order.phone_key or ""
     # A value that the shop masked is printed on the parcel, so it proves nothing.

@@ -42,7 +42,7 @@ class RateLimit:
 @cache
 def _count_one(on_sqlite: bool) -> Executable:
     """Adds one to a counter, or starts it again if its period is over."""
-    insert = (sqlite if on_sqlite else postgresql).insert(RateCounter).values(count=1)
+    insert = (sqlite.insert(RateCounter) if on_sqlite else postgresql.insert(RateCounter)).values(count=1)
     is_over = RateCounter.resets_at <= bindparam("now")
     return insert.on_conflict_do_update(
         index_elements=[RateCounter.key],

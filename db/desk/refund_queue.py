@@ -11,9 +11,10 @@ from db.database import Session
 from db.money import format_money
 from db.notices import post_notice
 from db.people import preferred_language
-from db.principals import Customer, Staff, principal_of
+from db.principals import Customer, Principal, Staff, principal_of
 from db.records import Records
 from db.refusal import Refusal
+from db.scope import owns_refund
 from db.shop import Shop
 from db.tables import Conversation, Refund
 from db.vocabulary import UNFINISHED_REFUND, RefundStatus, RefundType
@@ -57,8 +58,7 @@ def decide(
     reason: str = "",
 ) -> None:
     """`seen` is the status on the agent's screen, so that of two decisions made at once, only one stands."""
-    records = Records(session, staff, locking=True)
-    refund = records.refund(refund_no)
+    records, refund = _lock(session, staff, refund_no)
     if refund.status is not seen:
         raise Refusal("already_decided", refund_no=refund.refund_no, status=refund.status)
     asked = refund.amount
@@ -87,17 +87,31 @@ def decide(
 
 def record_payment(session: Session, staff: Staff, shop: Shop, refund_no: str) -> Refund:
     """For a back end, which may report the same payment twice."""
-    refund = Records(session, staff, locking=True).refund(refund_no)
+    _, refund = _lock(session, staff, refund_no)
     if refund.status is not RefundStatus.PAID:
         decide(session, staff, shop, refund_no, seen=refund.status, decision=RefundStatus.PAID)
     return refund
+
+
+def _lock(session: Session, staff: Staff, refund_no: str) -> tuple[Records, Refund]:
+    """Its conversation first, as a confirmation does, so that the two can't deadlock."""
+    if asked_in := Records(session, staff).refund(refund_no).conversation_id:
+        session.get(Conversation, asked_in, with_for_update=True)
+    records = Records(session, staff, locking=True)
+    return records, records.refund(refund_no)
+
+
+def _is_told(session: Session, owner: Principal, refund: Refund) -> bool:
+    """Not if the order has since been reassigned."""
+    theirs = select(Refund.id).where(Refund.id == refund.id, owns_refund(owner))
+    return not isinstance(owner, Staff) and session.scalar(theirs) is not None
 
 
 def _customers_conversation(records: Records, refund: Refund) -> Conversation | None:
     """The one it was requested in or, if staff or the shop made it, the buyer's latest or a new one."""
     session = records.session
     asked_in = session.get(Conversation, refund.conversation_id) if refund.conversation_id else None
-    if asked_in and not isinstance(principal_of(asked_in.owner), Staff):
+    if asked_in and _is_told(session, principal_of(asked_in.owner), refund):
         return asked_in
     order = records.order_of(refund)
     if order is None or order.customer_id is None:

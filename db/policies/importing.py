@@ -7,9 +7,9 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from db.database import Database, Session
-from db.encodings import encoding_of
 from db.policies.sections import Section, split_page
 from db.tables import PolicySection
+from db.text import encoding_of
 
 MAX_BYTES = 1_000_000  # in one import; the search index is built in memory
 MAX_PAGES = 200

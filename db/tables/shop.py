@@ -120,7 +120,7 @@ class WorkOrderLog(Base):
     operator: Mapped[str | None]
     action: Mapped[str | None]  # the shop's own words, or a code such as `refund_requested`
     note: Mapped[str | None]
-    visibility: Mapped[Visibility] = mapped_column(default=Visibility.INTERNAL)
+    visibility: Mapped[Visibility | None]  # if unmarked, a customer sees the step but not its note
     origin: Mapped[Origin]
 
 

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from db.encodings import encoding_of
+from db.text import encoding_of
 from db.transfer.options import ImportOptions
 from db.transfer.report import InvalidFile, quoted
 from db.transfer.text import EXCEL_DIGITS, MAX_CELL

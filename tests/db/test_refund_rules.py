@@ -10,7 +10,8 @@ from sqlalchemy import select
 from db import refunds
 from db.principals import Customer
 from db.records import Records
-from db.refund_rules import check_eligibility, paid_refunds_of, quote_refund, refunded_so_far
+from db.refund_rules import check_eligibility, quote_refund
+from db.refund_totals import paid_refunds_of, refunded_so_far
 from db.refusal import Refusal
 from db.tables import Order
 from db.tables.base import now
@@ -173,6 +174,21 @@ def test_a_refund_paid_here_counts_once_before_and_after_the_shop_reports_it(bui
     assert quote(build).amount == 6200
 
 
+def test_a_refund_that_the_shop_exports_under_its_own_number_counts_once(build):
+    order = build.order()
+    pay(build, KETTLE)
+    build.refund(order=order, amount=5400)
+    shop_now_counts(build, 5400)
+    assert (quote(build).amount, quote(build).doubts) == (3600, ("earlier_refund",))
+
+
+def test_a_count_too_small_to_hold_a_refund_paid_here_adds_to_it(build):
+    build.order()
+    pay(build, KETTLE)
+    shop_now_counts(build, 3000)
+    assert quote(build).amount == 600
+
+
 def approved(build, quantities):
     with build.acting_as(CLERK) as records:
         asked = quote_refund(records, SHOP, records.order("A100"), None, ONLY, quantities)
@@ -194,6 +210,8 @@ def test_a_refund_made_elsewhere_after_approval_stops_an_overpayment(build):
     build.order()
     number = approved(build, None)
     shop_now_counts(build, 500)
+    with build.acting_as(CLERK) as records:
+        assert not refunds.is_payable(records, records.refund(number))
     with refused("refunded_meanwhile"), build.acting_as(CLERK) as records:
         refunds.mark_paid(records, records.refund(number))
 

@@ -61,9 +61,9 @@ def test_no_link_leads_out_of_reach_even_from_someone_elses_record(records, role
 
 
 def test_only_staff_read_internal_notes_and_other_peoples_logs(records, role):
-    notes = {entry.note for entry in read_log(records, Records(records.session, CLERK).work_orders())}
-    hidden = {"Z: suspected fraud", "Z: Bob's story"} if role == "staff" else {None}
-    assert notes == {"We are on it", *hidden}
+    notes = [entry.note for entry in read_log(records, Records(records.session, CLERK).work_orders())]
+    hidden = ["Z: suspected fraud", "Z: unmarked", "Z: Bob's story"] if role == "staff" else [None]
+    assert sorted(notes, key=str) == sorted(["We are on it", *hidden], key=str)
 
 
 def test_a_principals_own_details_hold_nobody_elses(records, role):

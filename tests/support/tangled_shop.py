@@ -24,6 +24,7 @@ def tangle(build):
     build.work_order("ZT300", None)
     build.log(ticket, "We are on it")
     build.log(ticket, "Z: suspected fraud", "internal")
+    build.log(ticket, "Z: unmarked", None)
     build.log(bobs_on_own_order, "Z: Bob's story")
 
     build.refund("R100", own, bobs_on_own_order)

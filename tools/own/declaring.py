@@ -17,7 +17,7 @@ from db.principals import Principal
 from db.records import Records
 from db.refusal import Refusal
 from db.shop import Shop
-from tools.arguments import storable
+from db.text import storable
 from tools.desk import Desk
 from tools.own.signatures import SUPPLIED, arguments_of
 from tools.own.views import OwnProposal, OwnReceipt, OwnResult

@@ -7,7 +7,7 @@ from typing import Any, Self
 from pydantic_core import to_jsonable_python
 
 from db.people import PersonalDetails
-from tools.arguments import storable
+from db.text import storable
 from tools.results import NUMBER_FIELDS, View
 
 MAX_FACTS = 60

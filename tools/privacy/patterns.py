@@ -13,7 +13,9 @@ class Span(NamedTuple):
     kind: str
 
 
-_EMAIL = re.compile(r"(?<![\w.+%'-])[\w.+%'-]++ ?@ ?(?:[a-z0-9-]{1,63}[.。]){1,8}[a-z]{2,}", re.I | re.ASCII)
+_EMAIL = re.compile(
+    r"(?<![\w.+%'À-ž-])[\w.+%'À-ž-]++ ?@ ?(?:[a-z0-9-]{1,63}[.。]){1,8}[a-z]{2,}", re.I | re.ASCII
+)
 
 _AMOUNT = re.compile(r"(?<![\d.])\d{1,9}\.\d\d(?!\.?\d)")
 _DATE = re.compile(
@@ -37,21 +39,27 @@ _DOCUMENT = re.compile(
 
 _PLACE = r"(?:(?![省市区區县縣镇成到为是在址至往去寄])[一-鿿])"
 _UNIT = r"(?:[一-鿿]{0,10}?[A-Za-z0-9-]{1,6}(?:号楼|号院|栋|棟|幢|座|单元|层|楼|樓|室|号|號|房))"
+_FLAT = r",? (?i:(?:suite|apt|apartment|unit|flat)\b\.? ?#?|#)(?=\w{0,3}\d|\w\b)\w{1,6}"
 _STREET = re.compile(
     rf"{_PLACE}{{1,6}}(?:路|街|大道|巷|弄|胡同)[一-鿿]{{0,2}} ?"
     rf"(?:\d{{1,5}}|[一二三四五六七八九十百]{{1,5}})"
     rf" ?[号號弄](?:{_UNIT}{{1,5}}(?:\d{{3,4}}(?!\d))?)?"
     rf"|{_PLACE}{{1,6}}(?:小区|花园|家园|公寓|大厦|村|苑){_UNIT}{{1,5}}(?:\d{{3,4}}(?!\d))?"
+    rf"|{_PLACE}{{2,8}}(?:[东南西北一二三四五六七八九]区)?(?=[A-Za-z0-9]{{1,4}}(?:号楼|栋|棟|幢|单元))"
+    rf"{_UNIT}{{1,5}}(?:\d{{3,4}}(?!\d))?"
+    rf"|(?<![\w$¥.,#-])\d{{1,5}} [A-Za-z]{{3,20}}(?: [A-Za-z]{{2,20}})?{_FLAT}"
     r"|(?<![\w$¥.,#-])\d{1,5}[A-Za-z]? "
     r"(?:(?!(?i:the|on|in|at|a|my|to|of|its|this|that) )[A-Za-z0-9.'-]{1,20} ){1,4}"
     r"(?:(?i:street|st|road|rd|avenue|ave|lane|ln|boulevard|blvd|terrace|highway|parkway)"
-    r"|Drive|Dr|Way|Court|Ct|Place|Pl|Close|Square|Circle|Crescent)\b"
-    r"(?:,? (?i:suite|apt|apartment|unit|flat|#)\.? ?\w{1,6})?",
+    r"|Drive|Dr|Way|Court|Ct|Place|Pl|Close|Square|Circle|Crescent|Broadway"
+    r"|(?:drive|dr|way|court|ct|place|close|square|circle|crescent)(?=,|$))\b"
+    rf"(?:{_FLAT})?",
     re.ASCII,
 )
 _INTRODUCED_NAME = re.compile(
-    r"(?:(?:签收人|收件人|收货人|联系人|姓名)(?:[: ]+|是|改成|改为)|我叫|我的名字是)"
-    r"(?P<name>(?![你他她它谁了的过个啥不没错写]|本人|什么|快递|师傅)[一-鿿]{2,3})"
+    r"(?:(?:签收人|收件人|收货人|联系人|姓名)(?:[: ]+|是|改成|改为)"
+    r"|收[件货]人(?=[一-鿿]{2,3}(?![一-鿿]))|我叫|我的名字是)"
+    r"(?P<name>(?![是你他她它谁了的过个啥不没错写]|本人|什么|电话|手机|地址|信息|姓名|名字|快递|师傅)[一-鿿]{2,3})"
     r"|(?i:my name is|signed (?:for )?by|recipient:|attn:?) (?P<latin>[A-Z][a-z'-]+(?: [A-Z][a-z'-]+){0,2})"
 )
 _INTRODUCES_SELF = r"(?i:(?<=i'm )|(?<=i am )|(?<=this is )|(?<=name is )|(?<=name's ))"

@@ -12,8 +12,9 @@ from starlette.exceptions import HTTPException
 
 from db.database import Unavailable
 from db.refusal import Refusal
+from db.text import storable
 from db.transfer import InvalidFile
-from tools.arguments import storable
+from prompts import language_for
 
 log = structlog.get_logger()
 
@@ -52,7 +53,7 @@ class ErrorBody(BaseModel):
 def respond_to(request: Request, error: Exception) -> JSONResponse:
     match error:
         case Refusal():
-            language = "zh" if request.headers.get("accept-language", "").lower().startswith("zh") else "en"
+            language = language_for(request.headers.get("accept-language"))
             status = _STATUS_OF.get(error.code, 409)
             headers = {"WWW-Authenticate": "Bearer"} if status == 401 else {}
             if isinstance(seconds := error.details.get("seconds"), int):

@@ -6,8 +6,8 @@ from fastapi import APIRouter
 from pydantic import AfterValidator, BaseModel, Field, StrictFloat, StrictInt, StrictStr
 
 from db.access.keys import Permission
+from db.text import storable
 from db.transfer import COLUMNS, DateOrder, ImportOptions, Kind, Row, import_rows
-from tools.arguments import storable
 from ui.api.callers import ThisSite, key_with
 
 router = APIRouter(tags=["records"], dependencies=[key_with(Permission.RECORDS)])

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from db.backup import back_up
+from db.backup import back_up, count_records
 from ui.cli import BadInput
 from ui.settings import load_settings
 
@@ -18,6 +18,10 @@ def backup_command(target: Path) -> None:
     database = settings.open_database()
     if not database.is_sqlite:
         raise BadInput("This command copies SQLite databases. For PostgreSQL, use pg_dump.")
+    if not any(count_records(database).values()):  # most likely a job that runs without the server's settings
+        raise BadInput(
+            f"{database.engine.url.database} is empty, so there is nothing to back up. Check DESKHAND_HOME."
+        )
     if target.is_dir():
         target /= f"deskhand-{datetime.now(settings.timezone):%Y%m%d-%H%M%S}.db"
     try:

@@ -18,8 +18,8 @@ from assistant.trace import Trace
 from db.people import find_customer, preferred_language
 from db.principals import Principal, Staff
 from db.refusal import Refusal
+from db.text import storable
 from prompts import say
-from tools.arguments import storable
 from ui.cli import BadInput
 from ui.logs import configure_logs
 from ui.settings import load_settings
@@ -60,6 +60,8 @@ def chat_command(
     chat = _Chat(build_manager(settings, database, settings.shop), principal, language, each_new)
     if conversation is not None:
         chat.resume(conversation)
+    if not as_json:
+        chat.print_news()
 
     for line in _lines(prompt=is_interactive):
         if as_json:
@@ -78,6 +80,7 @@ class _Chat:
         self._language = language
         self._each_new = each_new
         self._last: Answer | None = None
+        self._last_news_id = 0
 
     def resume(self, conversation_id: str) -> None:
         try:
@@ -87,7 +90,17 @@ class _Chat:
         self.conversation_id = conversation_id
         self._last = next((answer for answer in reversed(answers) if answer.is_finished), None)
 
+    def print_news(self) -> None:
+        """Staff replies and notices that have come since the last thing shown."""
+        answers = self._manager.answers(self._principal, self.conversation_id) if self.conversation_id else []
+        shown = max(self._last_news_id, *(each.turn_id for each in answers if each.question), 0)
+        for answer in answers:
+            if answer.turn_id > shown:
+                _print(f"{answer.author}: {answer.reply}\n" if answer.author else f"{answer.reply}\n")
+                self._last, self._last_news_id = answer, answer.turn_id
+
     def print_reply(self, line: str) -> None:
+        self.print_news()
         try:
             has_streamed = False
             for event in self._events(line):

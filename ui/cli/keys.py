@@ -3,7 +3,7 @@
 import click
 
 from db.access.keys import Permission, add_key, list_keys, revoke_key
-from tools.arguments import storable
+from db.text import storable
 from ui.settings import load_settings
 
 

@@ -5,7 +5,7 @@ import asyncio
 import click
 
 from assistant.delegate import Delegate
-from tools.arguments import storable
+from db.text import storable
 from ui.logs import configure_logs
 from ui.mcp_server import serve_mcp
 from ui.settings import load_settings

@@ -15,7 +15,7 @@ from db.desk.presence import mark_online
 from db.desk.refund_queue import count_at
 from db.principals import Guest, Staff
 from db.vocabulary import Role
-from prompts import LANGUAGES
+from prompts import LANGUAGES, language_for
 from ui.web.chat.page import chat_page
 from ui.web.html import page_text, render
 from ui.web.site import Site
@@ -91,7 +91,7 @@ def _pages_of(role: Role | None) -> list[str]:
 
 
 def _last_language() -> str:
-    return str(st.session_state.get("language", "zh" if (st.context.locale or "").startswith("zh") else "en"))
+    return str(st.session_state.get("language", language_for(st.context.locale)))
 
 
 def _navigation(visit: Visit, pages: dict[str, st.Page]) -> None:

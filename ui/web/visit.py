@@ -7,7 +7,7 @@ from typing import TypeVar
 import streamlit as st
 
 from db.access.sessions import Visitor
-from db.database import Session
+from db.database import Session, Unavailable
 from db.principals import Principal, Staff
 from db.records import Records
 from db.refusal import Refusal
@@ -65,6 +65,8 @@ class Visit:
                 change(session)
         except Refusal as refusal:
             self.refuse(refusal, typed)
+        except Unavailable:
+            self.refuse(Refusal("database_busy"), typed)
         else:
             st.session_state["done"] = done
 

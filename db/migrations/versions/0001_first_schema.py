@@ -320,7 +320,7 @@ def upgrade() -> None:
         sa.Column("operator", sa.Text(), nullable=True),
         sa.Column("action", sa.Text(), nullable=True),
         sa.Column("note", sa.Text(), nullable=True),
-        sa.Column("visibility", sa.String(32), nullable=False),
+        sa.Column("visibility", sa.String(32), nullable=True),
         sa.Column("origin", sa.String(32), nullable=False),
         sa.ForeignKeyConstraint(
             ["work_order_id"], ["work_orders.id"], name="fk_work_order_logs_work_order_id"

@@ -1,58 +1,35 @@
 """Log entries and tracking events. They have no number of their own, so their content identifies them."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import ClassVar
 
 from db.tables import TrackingEvent, WorkOrder, WorkOrderLog
 from db.transfer.merge.batch import Batch, Orphan, Record, Values, blank, by, grouped
 from db.transfer.merge.cases import comparable
-from db.vocabulary import Origin, ParcelStatus, Visibility
+from db.vocabulary import Origin, ParcelStatus
 
 
 class EventBatch(Batch):
     content: ClassVar[Sequence[str]]  # a row that agrees with an event on all of these is that event
-    moment: ClassVar[Sequence[str]]  # failing that, these will do, provided there is a time of day
 
     def merge_events(self, events: list[Values], stored: list[Values], new: Values) -> None:
-        """Each stored event answers to one row at most, and none is ever deleted."""
-        events, stored = self._match(events, stored, self.content)
-        timed = [
-            old
-            for old in stored
-            if old["at"] and not self.job.shop.is_whole_day(old["at"]) and not _made_here(old)
-        ]
-        if any("at" in event for event in events):
-            events, _ = self._match(events, timed, self.moment)
-        for event in events:
-            self.plan(None, new | event)
-
-    def _match(
-        self, events: list[Values], stored: list[Values], names: Iterable[str]
-    ) -> tuple[list[Values], list[Values]]:
-        """Plans the pairs that agree on `names`, and returns what is left of each side."""
-        names = [name for name in names if any(name in event for event in events)]
+        """Each stored event answers to one row at most, and none is ever deleted or reworded."""
+        names = [name for name in self.content if any(name in event for event in events)]
         candidates: defaultdict[tuple[object, ...], deque[Values]] = defaultdict(deque)
         for old in stored:
             candidates[tuple(comparable(old[name]) for name in names)].append(old)
-        unmatched = []
         for event in events:
             if alike := candidates.get(tuple(map(event.get, names))):
                 old = alike.popleft()
-                self.plan(old, old if _made_here(old) else old | event)
+                self.plan(old, old if old.get("origin") is Origin.DESKHAND else old | event)
             else:
-                unmatched.append(event)
-        return unmatched, [old for alike in candidates.values() for old in alike]
-
-
-def _made_here(event: Values) -> bool:
-    return event.get("origin") is Origin.DESKHAND
+                self.plan(None, new | event)
 
 
 class LogBatch(EventBatch):
     model = WorkOrderLog
     content = ("at", "operator", "action", "note")
-    moment = ("at", "operator", "action")
 
     def load(self) -> None:
         self._work_orders = by("key", self.fetch(WorkOrder.key, [record.key for record in self.records]))
@@ -64,17 +41,13 @@ class LogBatch(EventBatch):
             raise Orphan("work_order_id", record.rows[0].cells["work_order_id"], "work-orders")
         work_order_id = self._work_orders[record.key]["id"]
         entries = [row.cells | {"work_order_id": work_order_id} for row in record.rows]
-        for entry in entries:
-            if "visibility" in entry:
-                entry["visibility"] = entry["visibility"] or Visibility.INTERNAL
-        new = blank(WorkOrderLog, visibility=Visibility.INTERNAL, origin=Origin.IMPORT)
+        new = blank(WorkOrderLog, origin=Origin.IMPORT)
         self.merge_events(entries, self._stored.get(work_order_id, []), new)
 
 
 class TrackingBatch(EventBatch):
     model = TrackingEvent
     content = ("at", "status", "location", "description")
-    moment = ("at", "status")
 
     def load(self) -> None:
         keys = [record.key for record in self.records]

@@ -19,7 +19,12 @@ def merge_lines(record: Record, stored: list[Values], currency: str | None) -> l
     given = [in_minor_units(_line_of(row), currency, row.number) for row in record.rows]
     if not stored or any("item" in line for line in given):
         lines = _matched_by_item(given, stored)
+    elif updates := _by_known_parcel(given, stored):
+        lines = [line | updates.get(line["tracking_key"], {}) for line in stored]
     elif all(line == given[0] for line in given) and not any(name in given[0] for name in _GOODS):
+        if "tracking_no" in given[0] and len({line["tracking_key"] for line in stored} - {None}) > 1:
+            cause = "the order has several parcels, and this is none of them"
+            raise BadValue(cause, "Add an item column, or give one row for each line", "tracking_no")
         lines = [line | given[0] for line in stored]
     elif len(given) == len(stored):
         lines = [old | new for old, new in zip(stored, given, strict=True)]
@@ -32,6 +37,15 @@ def merge_lines(record: Record, stored: list[Values], currency: str | None) -> l
         line | {"position": position, "tracking_key": line["tracking_no"] and key_of(line["tracking_no"])}
         for position, line in enumerate(lines, start=1)
     ]
+
+
+def _by_known_parcel(given: list[Values], stored: list[Values]) -> dict[str, Values]:
+    """If every row is news of a parcel that the order has, that news by the parcel's key."""
+    if any(name in given[0] for name in _GOODS) or not all(line.get("tracking_no") for line in given):
+        return {}
+    updates = {key_of(line["tracking_no"]): line for line in given}
+    is_consistent = all(updates[key_of(line["tracking_no"])] == line for line in given)
+    return updates if is_consistent and updates.keys() <= {line["tracking_key"] for line in stored} else {}
 
 
 def _line_of(row: Row) -> Values:

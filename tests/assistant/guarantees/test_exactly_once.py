@@ -30,7 +30,20 @@ def at_once(jobs):
         return list(pool.map(lambda job: job(), jobs))
 
 
-@pytest.mark.parametrize("yes", [Button.CONFIRM, "yes", "Yes, please.", "确认", "好的", "ＯＫ"])
+@pytest.mark.parametrize(
+    "yes",
+    [
+        Button.CONFIRM,
+        "yes",
+        "Yes, please.",
+        "确认",
+        "好的",
+        "ＯＫ",
+        "ok thanks",
+        "确认退款",
+        "yes, refund it",
+    ],
+)
 def test_a_plain_yes_confirms(chat, sample_shop, yes):
     answer = chat.say(yes)
     assert (answer.trace.intent, tools_called(answer)) == ("confirm", ["submit_refund_request"])
@@ -48,11 +61,23 @@ def test_a_plain_yes_confirms(chat, sample_shop, yes):
         "not ok",
         "是不是",
         "不确认",
+        "yes, cancel it",
     ],
 )
 def test_anything_else_is_not_a_yes(chat, sample_shop, message):
     assert chat.say(message).trace.intent != "confirm"
     assert not new_refunds(sample_shop)
+
+
+def test_thanks_for_a_side_answer_is_not_a_yes(chat, sample_shop):
+    assert chat.say("how long does shipping take?", "ok thanks").proposal.is_waiting
+    assert not new_refunds(sample_shop)
+
+
+@pytest.mark.parametrize("yes", ["yes, cancel it", "确认取消"])
+def test_a_yes_to_a_cancellation_may_say_cancel(chat_as, sample_shop, yes):
+    chat_as(EMILY).say("Cancel order SO20240004 because I ordered the wrong size", yes)
+    assert len(new_refunds(sample_shop)) == 1
 
 
 @pytest.mark.parametrize("no", [Button.CANCEL, "no", "好的先不退了"])

@@ -5,7 +5,7 @@ from db.access.customers import sign_in_guest, vouched_customer
 from db.principals import Customer
 from db.records import Records
 from db.refusal import Refusal
-from db.tables import Order
+from db.tables import CustomerProfile, Order
 
 
 def refusal_of(database, order_no, contact, address="here"):
@@ -67,3 +67,18 @@ def test_a_customer_with_no_orders_yet_can_still_ask_for_a_person(sample_shop, c
         newcomer = vouched_customer(session, "New@example.com")
     assert newcomer == Customer("new@example.com")
     assert chat_as(newcomer).say("let me talk to a human").trace.steps[0].result["work_order_id"]
+
+
+@pytest.mark.parametrize(
+    ("stored", "typed"), [("+852 9123 4567", "91234567"), ("0412 345 678", "+61412345678")]
+)
+def test_a_short_national_number_matches_with_or_without_its_country_code(build, stored, typed):
+    build.order(phone=stored)
+    assert sign_in_guest(build.database, "A100", typed, "here").order_id
+    assert refusal_of(build.database, "A100", typed[-7:]) == "wrong_order_or_contact"
+
+
+def test_the_address_on_a_gift_does_not_open_the_buyers_account(build):
+    build.add(CustomerProfile(id="buyer", email="friend@example.com"))
+    with build.database.write() as session:
+        assert vouched_customer(session, "friend@example.com") == Customer("friend@example.com")

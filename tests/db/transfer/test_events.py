@@ -9,25 +9,19 @@ def test_a_note_is_internal_unless_marked_public(desk):
     desk.load("work-orders", "work_order_id\nW1\n")
     desk.load("work-order-logs", "work_order_id,note,visibility\nW1,a,\nW1,b,公开\nW1,c,maybe\n")
     desk.load("work-order-logs", "work_order_id,note\nW1,b\nW1,d\n")
-    assert [log.visibility for log in desk.all(WorkOrderLog)] == [
-        "internal",
-        "public",
-        "internal",
-        "internal",
-    ]
+    assert [log.visibility for log in desk.all(WorkOrderLog)] == [None, "public", None, None]
 
 
 def test_a_log_needs_its_work_order(desk):
     assert "Import work-orders first" in desk.problem("work-order-logs", "work_order_id,note\nW9,a\n").fix
 
 
-def test_an_event_at_a_known_moment_is_corrected_in_place(desk):
-    desk.load("tracking", SCANS + "sf1,2026-03-01 10:00,运输中,杭洲\n")
-    report = desk.load(
-        "tracking", SCANS + "SF1,2026-03-01 10:00,运输中,杭州\nSF1,2026-03-02 09:00,已签收,上海\n"
-    )
-    assert (report.changed, report.added) == (1, 1)
-    assert [event.location for event in desk.all(TrackingEvent)] == ["杭州", "上海"]
+def test_another_note_at_the_same_moment_is_another_entry_and_is_not_public(desk):
+    desk.load("work-orders", "work_order_id\nW1\n")
+    desk.load("work-order-logs", "work_order_id,at,note,visibility\nW1,2026-03-01 10:00,Sent,public\n")
+    desk.load("work-order-logs", "work_order_id,at,note\nW1,2026-03-01 10:00,Likely fraud\n")
+    logs = [(log.note, log.visibility) for log in desk.all(WorkOrderLog)]
+    assert logs == [("Sent", "public"), ("Likely fraud", None)]
 
 
 def test_events_that_share_only_a_day_are_different_events(desk):

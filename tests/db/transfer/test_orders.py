@@ -74,7 +74,7 @@ def test_rows_with_items_replace_the_lines_and_keep_each_items_other_columns(des
 
 
 def test_a_parcel_without_an_item_applies_to_every_line(desk):
-    desk.load("orders", ORDER)
+    desk.load("orders", ORDER.replace("SF2", "SF1"))
     desk.load("orders", "order_no,tracking_no\nA1,YT9\n")
     assert lines(desk) == [("Tea", 1, "YT9"), ("Cup", 2, "YT9")]
 
@@ -127,3 +127,11 @@ def test_a_gift_does_not_rename_the_customer_but_a_correction_does(desk):
     assert desk.one(CustomerProfile).name == "Ann"
     desk.load("orders", "order_no,customer_name\nA1,Anne\n")
     assert desk.one(CustomerProfile).name == "Anne"
+
+
+def test_news_of_one_parcel_leaves_the_other_alone(desk):
+    desk.load("orders", "order_no,item,tracking_no\nA1,Mug,SF1\nA1,Pot,SF2\n")
+    desk.load("orders", "order_no,tracking_no,delivered_at\nA1,SF2,2026-03-01\n")
+    parcels = [(line.tracking_no, bool(line.delivered_at)) for line in desk.one(Order).lines]
+    assert parcels == [("SF1", False), ("SF2", True)]
+    assert "several parcels" in desk.problem("orders", "order_no,tracking_no\nA1,SF3\n").cause

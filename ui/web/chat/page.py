@@ -6,7 +6,7 @@ from db.conversations import latest_activity
 from db.database import Session
 from db.photos import MAX_PHOTO_BYTES, PHOTO_SUFFIXES
 from db.refusal import Refusal
-from tools.arguments import storable
+from db.text import storable
 from ui.web.chat.sending import NEW, Sender
 from ui.web.chat.thread import draw_thread
 from ui.web.html import plain

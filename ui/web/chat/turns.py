@@ -8,7 +8,9 @@ from ui.web.visit import Visit
 
 def finished_turn(visit: Visit, answer: Answer, *, is_latest: bool) -> str:
     # A card that was shown again further down belongs there, beside its buttons.
-    return _render(visit, answer, proposal=answer.proposal if is_latest or _was_proposed_in(answer) else None)
+    return _render(
+        visit, answer, proposal=answer.proposal if is_latest or answer.trace.has_proposal else None
+    )
 
 
 def unfinished_turn(visit: Visit, answer: Answer, cards: list[Card], text: str) -> str:
@@ -29,7 +31,3 @@ def _render(visit: Visit, answer: Answer, **changes: object) -> str:
         "is_flipped": False,
     }
     return render("turn", visit.language, answer=answer, **usual | changes)
-
-
-def _was_proposed_in(answer: Answer) -> bool:
-    return any(step.result.get("awaiting_confirmation") for step in answer.trace.steps)

@@ -15,9 +15,9 @@ from db.access.staff import sign_in_staff
 from db.desk.presence import mark_offline
 from db.principals import Customer, Principal, Staff
 from db.refusal import Refusal
-from prompts import LANGUAGES
+from db.text import storable
+from prompts import LANGUAGES, language_for
 from seed_data import PERSONAS
-from tools.arguments import storable
 from ui.web.html import render
 from ui.web.sign_in.links import follow_link
 from ui.web.site import Site
@@ -133,7 +133,7 @@ class _Door:
 def _language(request: Request) -> str:
     if (chosen := request.query_params.get("lang")) in LANGUAGES:
         return str(chosen)
-    return "zh" if request.headers.get("accept-language", "").lower().startswith("zh") else "en"
+    return language_for(request.headers.get("accept-language"))
 
 
 def _address(request: Request) -> str:

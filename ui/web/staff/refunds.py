@@ -10,8 +10,8 @@ from db.money import parse_amount, to_decimal
 from db.photos import photos_of
 from db.refunds import next_statuses, still_refundable
 from db.tables import Refund
+from db.text import storable
 from db.vocabulary import RefundStatus
-from tools.arguments import storable
 from tools.refunds import refund_progress
 from tools.rows import order_row
 from ui.web.staff.widgets import heading, paged

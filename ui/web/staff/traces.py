@@ -4,7 +4,7 @@ import streamlit as st
 
 from assistant.trace import Trace
 from db.desk import review
-from tools.arguments import storable
+from db.text import storable
 from ui.web.staff.widgets import heading, paged
 from ui.web.visit import Visit
 

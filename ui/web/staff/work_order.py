@@ -10,8 +10,8 @@ from db.desk.work_order_edits import WorkOrderEdits
 from db.photos import photos_of
 from db.refusal import Refusal
 from db.tables import WorkOrder
+from db.text import storable
 from db.vocabulary import Priority, Visibility, WorkOrderStatus
-from tools.arguments import storable
 from tools.orders import OrderArguments, query_order_status
 from tools.results import Card
 from tools.work_orders import LogArguments, WorkOrderArguments, query_work_order_log, query_work_order_status

@@ -5,9 +5,9 @@ from functools import partial
 import streamlit as st
 
 from db.people import customer_names
+from db.text import storable
 from db.vocabulary import OPEN_WORK_ORDER, Priority, WorkOrderStatus
 from db.work_order_search import WorkOrderFilter, assignees, is_overdue, overdue_before, search_work_orders
-from tools.arguments import storable
 from tools.rows import work_order_row
 from ui.web.html import render
 from ui.web.staff.widgets import clickable_row, heading, paged

@@ -1,4 +1,11 @@
-"""Which encoding an imported file was saved in."""
+"""Making what comes from outside into text that a database takes."""
+
+import re
+
+
+def storable(text: str) -> str:
+    """Without NUL and lone surrogates."""
+    return re.sub("[\0\ud800-\udfff]", "", text)
 
 
 def encoding_of(sample: bytes, among: list[str]) -> str:
