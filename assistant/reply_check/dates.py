@@ -123,10 +123,12 @@ def _has_length(sentence: Sentence, length: Length) -> bool:
         return True  # "if nothing changes in two days, tell me" promises nothing
     today = known.facts.today
     is_elapsed = cue("elapsed").search(clause) and not cue("is_to_come").search(sentence.before(start))
-    if is_elapsed and re.search("hour|小时", sentence.text[start:end]):
-        moments = _moments(known.text)[:40]
+    if sentence.follows("at_most", start) and not cue("forecast").search(clause):
+        return any((today - each).days * 24 <= length.high for each in _dates(known.text))
+    if is_elapsed and re.search("hour|小时|minute|分钟", sentence.text[start:end]):
+        moments, rounding = _moments(known.text)[:40], 1 if length.high >= 1 else 0.1
         hours = ((first - second).total_seconds() / 3600 for first in moments for second in moments)
-        return any(each > 0 and abs(each - float(length.high)) < 1 for each in hours)
+        return any(each > 0 and abs(each - float(length.high)) < rounding for each in hours)
     if is_elapsed:
         recorded = [*_dates(known.text), today]
         gaps = {abs((first - second).days) for first in recorded for second in (today, *recorded[:12])}

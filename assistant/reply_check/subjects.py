@@ -37,7 +37,7 @@ def subject_of(sentence: Sentence, start: int, end: int, kinds: Collection[str])
     anchor = next(iter(named), None)
     if anchor and not anchor.number and own and set(own[0].records) <= set(anchor.records):
         anchor = own[0]
-    if anchor and anchor not in near + after and near and cue("several").search(sentence.before(start)):
+    if anchor and anchor not in near + after and near and _moves_on(sentence, start):
         anchor = None
     if anchor is None and sentence.topic and cue("same_topic").match(sentence.text):
         return Subject(
@@ -67,6 +67,12 @@ def topic_after(sentence: Sentence) -> Mention | None:
         return None
     is_displaced = heads and heads[0].kind != named[0].kind and {heads[0].kind, named[0].kind} != _GOODS
     return None if is_displaced and named[0].kind else named[0]
+
+
+def _moves_on(sentence: Sentence, start: int) -> bool:
+    """Whether this clause is about other records than the one named before it."""
+    before = sentence.before(start)
+    return bool(cue("several").search(before) or cue("told_apart").search(before))
 
 
 def _is_only_an_article(gap: str) -> bool:
