@@ -57,22 +57,33 @@ def _is_backed(sentence: Sentence, claim: Claim) -> bool:
         return True
     clause = sentence.clause(claim.start)
     is_settled = not (sentence.follows("will_do", claim.start) or cue("just_now").search(clause))
-    if is_settled and any(
-        re.fullmatch(value, record.fields.get(name, "")) and _is_about(sentence, claim, record.fields)
-        for kind, name, value in deed.get("records", ())
-        for record in known.of_kind(kind)
+    # A record shows that something was done, but not that the assistant did it.
+    is_shops = not claim.is_own or bool(cue("the_shop").search(sentence.before(claim.start)))
+    if (
+        is_settled
+        and (is_shops or _names_no_speaker(sentence, claim))
+        and any(
+            re.fullmatch(value, record.fields.get(name, "")) and _is_about(sentence, claim, record.fields)
+            for kind, name, value in deed.get("records", ())
+            for record in known.of_kind(kind)
+        )
     ):
         return True
     # "We'll refund you in full" may be the shop's own promise, from its policy or a refund's next step.
     promised = "\n".join([known.policy, *known.values("next_step", "action")])
-    is_shops = not claim.is_own or cue("the_shop").search(sentence.before(claim.start))
     is_general = cue("is_to_come").search(clause) or known.values("action")
     return bool(is_shops and is_general and "promised" in deed and re.search(deed["promised"], promised))
+
+
+def _names_no_speaker(sentence: Sentence, claim: Claim) -> bool:
+    """已为您退款 is how a shop reports a refund, whoever made it."""
+    return not re.search(r"\bi\b|我", sentence.before(claim.start), re.ASCII)
 
 
 def _is_about(sentence: Sentence, claim: Claim, row: Row) -> bool:
     first, last = sentence.bounds(claim.start)
     named = [each for each in sentence.numbers if first <= each.start < last]
+    named = named or [each for each in sentence.numbers if each.start >= last][:1]  # ", which is SO1"
     own = {
         token for name, value in row.items() if name.endswith(("_no", "_id")) for token in tokens_in(value)
     }

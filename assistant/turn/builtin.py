@@ -8,6 +8,7 @@ from assistant.events import Event, ToolStarted
 from assistant.trace import Caller
 from assistant.turn.history import compact_json, is_question
 from assistant.turn.state import TurnState
+from tools.dispatch import Outcome
 
 
 def look_ahead(turn: TurnState) -> Iterator[Event]:
@@ -18,7 +19,7 @@ def look_ahead(turn: TurnState) -> Iterator[Event]:
 def answer(turn: TurnState) -> Iterator[Event]:
     """The whole answer, when there is no model or its answer can't stand."""
     transcript = turn.transcript
-    yield from transcript.report(transcript.shown)
+    yield from transcript.report([each for each in transcript.shown if not _is_a_detour(turn, each)])
     if turn.plan.intents or not transcript.shown:
         yield from _finish_plan(turn)
 
@@ -40,6 +41,16 @@ def fill_gaps(turn: TurnState, *, states_facts: bool) -> Iterator[Event]:
         yield from _finish_plan(turn)
     else:
         plan.draft = None  # its question was never put, so the next message is no answer to it
+
+
+def _is_a_detour(turn: TurnState, outcome: Outcome) -> bool:
+    """A list or a dead end that a model wandered into, on the way to a request that we understood."""
+    plan = turn.plan
+    is_planned = any(call.tool == outcome.name for call in plan.reads)
+    is_a_result = outcome.card is not None and outcome.name != "query_recent_records"
+    return bool(plan.is_sure and (plan.reads or plan.write or plan.sentences)) and not (
+        is_planned or is_a_result
+    )
 
 
 def _has_found_the_record(turn: TurnState) -> bool:

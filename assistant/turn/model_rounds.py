@@ -20,6 +20,7 @@ from assistant.models.interface import (
     UserMessage,
 )
 from assistant.reply_check import Facts, ReplyCheck, leaked_calls
+from assistant.trace import Trace
 from assistant.turn.history import completed_calls, results_of
 from assistant.turn.state import TurnState
 from db.leases import LeaseLost, check_lease
@@ -70,12 +71,20 @@ def _rounds(turn: TurnState, model: Model) -> Generator[Event, None, Ending]:
         if not message.calls:
             is_empty = transcript.reply == said_before
             return Ending(check.fault or ("empty" if is_empty else None), check.states_facts)
+        if _only_repeats(transcript.trace, message.calls):
+            return Ending("repeated_call")
         yield from _call_tools(turn, message.calls)
         if transcript.has_acted:
             return Ending()
         results = results_of(message.calls, transcript.trace.steps[-len(message.calls) :])
         request = replace(request, messages=(*request.messages, message, *results))
     return Ending("round_limit")
+
+
+def _only_repeats(trace: Trace, calls: Sequence[ToolCall]) -> bool:
+    """A model that asks again for what it has just been given is in a loop, and more rounds won't end it."""
+    made = {(step.name, step.raw_arguments) for step in trace.steps if step.caller == "model"}
+    return all((call.name, call.arguments) in made for call in calls)
 
 
 def _first_request(turn: TurnState) -> Request:

@@ -51,7 +51,7 @@ both_apis = pytest.mark.parametrize("api", ["chat", "responses"])
 
 def hold_conversation(chat, scene, database):
     answers = [chat.say(message) for message in scene["says"]]
-    assert [tools_called(answer) for answer in answers[:3]] == [
+    assert [tools_called(answer)[:1] for answer in answers[:3]] == [
         ["query_work_order_status"],
         ["query_work_order_log"],
         ["query_logistics"],
@@ -101,6 +101,24 @@ def test_look_ahead_reaches_the_model_as_a_completed_call(scripted_chat):
     assert json.loads(result["content"])["status"] == "processing"
 
 
+def test_a_close_reading_is_looked_up_for_the_model_but_not_shown(scripted_chat):
+    answer = scripted_chat(say("Order SO20240004 is paid.")).say("Where is the parcel for SO20240004?")
+    assert (tools_called(answer), len(answer.cards)) == (["query_logistics", "query_order_status"], 1)
+
+
+@pytest.mark.parametrize(
+    ("message", "requests"), [("ok, thanks a lot", 0), ("好的谢谢", 0), ("thanks for nothing", 1)]
+)
+def test_a_plain_thank_you_needs_no_model(scripted_chat, message, requests):
+    answer = scripted_chat(then=say("I'm sorry.")).say(message)
+    assert (answer.trace.usage.requests, bool(answer.reply)) == (requests, True)
+
+
+def test_a_record_that_the_model_picked_is_not_asked_about_again(scripted_chat):
+    chat = scripted_chat(call("query_logistics", order_no="SO20240004"), say("Order SO20240004 is paid."))
+    assert chat.say("Where is my order?").choices == []
+
+
 def test_look_ahead_cards_are_stored_before_the_model_answers(scripted_chat):
     meanwhile = []
     chat = scripted_chat(lambda _: meanwhile.extend(chat.manager.answers(EMILY, chat.id)) or say("Hello."))
@@ -124,7 +142,7 @@ def test_two_calls_run_side_by_side_and_answer_in_order(scripted_chat, api):
     )
     chat.provider.steps.appendleft(say("Order SO20240004 is paid."))
     chat.say("Show my recent orders")
-    answer = chat.say("thanks")
+    answer = chat.say("good afternoon")
     assert [step.result["refund_no"] for step in answer.trace.steps] == ["RF20240002", "RF20240004"]
     assert answer.reply == "Refund RF20240002 is approved. Refund RF20240004 was paid."
 

@@ -8,6 +8,8 @@ import pytest
 from click.testing import CliRunner
 
 from assistant.manager import Manager
+from db.desk import inbox
+from tests.support.chat import AGENT
 from tests.support.scenes import ASK_FOR_REFUND, ASK_FOR_STATUS, TRUE_STATUS, new_refunds
 from tests.support.scripted_provider import ScriptedProvider, http_error, say
 from ui.cli import main
@@ -145,3 +147,12 @@ def test_a_real_pipe_is_answered_line_by_line_in_utf8_whatever_the_locale():
     assert (process.returncode, json.loads(rest)["error"]) == (0, "empty_message")
     [logged] = map(json.loads, logs.splitlines())
     assert (logged["event"], logged["input"]) == ("turn", "帮我查一下WO20240001的工单状态")
+
+
+def test_resuming_shows_what_staff_wrote_meanwhile(sample_shop):
+    conversation_id = ask("I want a human\n")[0]["conversation_id"]
+    with sample_shop.write() as session:
+        inbox.claim(session, AGENT, conversation_id)
+        inbox.reply(session, AGENT, conversation_id, "Hello Emily")
+    printed = run("--customer", "C2001", "--conversation", conversation_id, typed="hi\n").stdout
+    assert printed.count(f"{AGENT.name}: Hello Emily") == 1

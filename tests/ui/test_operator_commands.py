@@ -56,3 +56,9 @@ def test_doctor_names_a_providers_fault_and_prints_the_payload_but_not_the_key()
     assert "OPENAI_API_KEY" in result.stdout
     assert provider.raw[0].decode() in result.stdout
     assert "sk-secret" not in result.output
+
+
+def test_an_empty_database_does_not_pass_for_a_backup(tmp_path):
+    result = run("backup", "copy.db")
+    assert (result.exit_code, (tmp_path / "copy.db").exists()) == (2, False)
+    assert "DESKHAND_HOME" in result.stderr

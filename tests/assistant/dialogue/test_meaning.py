@@ -113,3 +113,10 @@ def test_asking_whether_the_order_in_focus_can_come_back_gets_its_own_answer(cha
     answer = chat_as(EMILY).say("check SO20240010", "can I still return it?")
     assert "past the 30-day return window" in answer.reply
     assert "submit_refund_request" not in tools_called(answer)
+
+
+def test_a_question_about_changing_an_address_gets_the_policy_and_an_offer(chat_as):
+    chat = chat_as(WANG)
+    answer = chat.say("发货了还能改地址吗")
+    assert (tools_called(answer), answer.proposal) == (["query_policy"], None)
+    assert "地址" not in chat.say("查订单SO20240001").caption

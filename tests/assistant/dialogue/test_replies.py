@@ -85,7 +85,7 @@ def test_a_second_change_in_one_message_is_not_dropped_in_silence(chat_as):
 
 def test_both_looks_up_every_choice_and_neither_asks_for_a_number(chat_as):
     assert len(chat_as(EMILY).say("Where is my order?", "both").cards) == 2
-    assert chat_as(WANG).say("查物流", "都不是").reply == say("zh", "dialogue.number_needed", kind="order")
+    assert chat_as(WANG).say("查订单", "都不是").reply == say("zh", "dialogue.number_needed", kind="order")
 
 
 def test_a_complaint_about_staff_is_the_description_that_was_asked_for(chat_as):

@@ -21,7 +21,8 @@ def test_chasing_passes_over_a_delivered_order_in_focus(chat_as):
         (["我的订单", "第三个"], "SO20240001"),
         (["上一单什么状态", "再上一单呢"], "SO20240005"),
         (["怎么还没发货，再不发就退了"], "SO20240003"),
-        (["我的快递到哪了", "2"], "SO20240005"),
+        (["我的订单到哪了", "2"], "SO20240005"),
+        (["我的快递到哪了"], "SO20240005"),
     ],
 )
 def test_an_order_can_be_pointed_at_without_its_number(chat_as, messages, order_no):

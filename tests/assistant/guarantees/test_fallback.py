@@ -17,7 +17,7 @@ FAILURES = [
     ("cut_stream", cut("Ticket WO2024")),
     ("moderation", MODERATION),
     ("context_overflow", http_error(400, "Too long", code="context_length_exceeded")),
-    ("round_limit", call("query_work_order_status", work_order_id="WO20240002")),
+    ("repeated_call", call("query_work_order_status", work_order_id="WO20240002")),
 ]
 
 

@@ -180,7 +180,11 @@ def test_a_refusal_that_the_model_glosses_over_is_still_told(misbehave):
 
 
 def test_a_model_that_calls_for_ever_is_stopped_after_four_rounds(misbehave):
-    answer = misbehave(then=calls(*[call("query_work_order_status", work_order_id="WO20240002")] * 30))
+    def again(body):  # with a key that differs each round, and is dropped
+        status = call("query_work_order_status", work_order_id="WO20240002", nonce=len(body["messages"]))
+        return calls(*[status] * 30)
+
+    answer = misbehave(then=again)
     assert (answer.trace.fallback, answer.trace.usage.requests) == ("round_limit", 4)
     assert len(answer.trace.steps) == 1 + 4 * 8
     assert (answer.reply.count(TRUE_STATUS), len(answer.cards)) == (1, 1)

@@ -3,11 +3,12 @@ from sqlalchemy import func, select, update
 
 from db.desk import inbox
 from db.desk.presence import mark_offline
+from db.desk.work_order_edits import WorkOrderEdits
 from db.principals import Guest, Staff
 from db.records import Records
 from db.tables import Handoff, WorkOrder
 from db.tables.base import now
-from db.vocabulary import Origin
+from db.vocabulary import Origin, WorkOrderStatus
 from seed_data import SHOP
 from tests.support.chat import AGENT, EMILY, WANG
 from tests.support.desk import at_once, attempt, latest
@@ -95,3 +96,11 @@ def test_a_guest_who_returns_finds_the_reply_on_the_work_order(sample_shop, chat
         "It ships on Monday."
         in chat_as(Guest(order_id, "second visit")).say(f"history of ticket {number}").reply
     )
+
+
+def test_asking_again_after_the_work_order_was_closed_opens_another(chat_as, sample_shop):
+    chat = chat_as(EMILY)
+    first = chat.say("I want a human").trace.steps[0].result["work_order_id"]
+    with sample_shop.write() as session:
+        WorkOrderEdits(session, AGENT, first).set_status(WorkOrderStatus.CLOSED)
+    assert chat.say("I want a human").trace.steps[0].result["work_order_id"] not in (None, first)

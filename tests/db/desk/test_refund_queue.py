@@ -2,8 +2,10 @@ import pytest
 
 from db.desk.refund_queue import STAGES, count_at, decide, refunds_at
 from db.money import parse_amount
+from db.records import Records
 from db.refusal import Refusal
 from db.vocabulary import RefundStatus as Status
+from db.work_orders import read_log
 from seed_data import SHOP
 from tests.support.chat import AGENT, EMILY, WANG
 from tests.support.desk import at_once, attempt, latest
@@ -93,3 +95,21 @@ def test_an_amount_is_read_as_people_type_it(typed, amount):
 def test_a_doubtful_amount_is_refused(typed):
     with pytest.raises(Refusal, match="bad_amount"):
         parse_amount(typed, "CNY")
+
+
+def test_a_decision_on_an_imported_refund_is_logged(build):
+    build.refund(order=build.order(), status="requested")
+    deciding(build.database, "R100")(Status.REQUESTED, Status.APPROVED)
+    with build.acting_as(AGENT) as records:
+        entry = read_log(records, records.work_orders())[0]
+    assert (entry.operator, entry.action) == (AGENT.name, "refund_approved")
+
+
+def test_news_of_a_refund_follows_a_reassigned_order(sample_shop, chat_as):
+    chat = chat_as(EMILY)
+    number = request_refund(chat)
+    with sample_shop.write() as session:
+        Records(session, AGENT).order("SO20240002").customer_id = WANG.id
+    deciding(sample_shop, number)(Status.REQUESTED, Status.APPROVED)
+    assert latest(chat).question == "yes"
+    assert [each.title for each in chat.manager.conversations(WANG)] == [number]
