@@ -7,8 +7,9 @@ from db.desk.presence import is_anyone_online
 from db.outbox import announce
 from db.records import Records
 from db.tables import Handoff, WorkOrder
-from db.vocabulary import OPEN_WORK_ORDER, Category
-from db.work_orders import open_work_order
+from db.tables.base import now
+from db.vocabulary import OPEN_WORK_ORDER, Category, WorkOrderStatus
+from db.work_orders import add_log, edit, open_work_order
 
 
 def open_handoff(session: Session, conversation_id: str) -> Handoff | None:
@@ -30,6 +31,20 @@ def request_handoff(records: Records, conversation_id: str, summary: str) -> Wor
         handoff.summary, handoff.work_order_id = summary, None
         announce(session, "handoff", f"#{handoff.id}")
     return None if is_anyone_online(session) else leave_work_order(records, handoff)
+
+
+def leave_queue(records: Records, conversation_id: str) -> None:
+    if handoff := open_handoff(records.session, conversation_id):
+        end_handoff(records, handoff, WorkOrderStatus.CLOSED)
+
+
+def end_handoff(records: Records, handoff: Handoff, outcome: WorkOrderStatus | None) -> None:
+    """Its work order gets the outcome, unless staff have taken that further."""
+    handoff.closed_at = now()
+    work_order = records.session.get(WorkOrder, handoff.work_order_id) if handoff.work_order_id else None
+    if outcome and work_order and work_order.status is WorkOrderStatus.PENDING:
+        edit(work_order, status=outcome)
+        add_log(records, work_order, f"status_{outcome}")
 
 
 def leave_work_order(records: Records, handoff: Handoff) -> WorkOrder:

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, CompoundSelect, func, or_, select, union
 
 from db.numbers import key_of, phone_key_of
 from db.records import LIST_LIMIT, Records
-from db.scope import owns_work_order
+from db.scope import owns_order, owns_work_order
 from db.shop import Shop
 from db.tables import CustomerProfile, Order, WorkOrder
 from db.tables.base import now
@@ -100,18 +100,33 @@ def _matches(text: str) -> ColumnElement[bool]:
     )
 
 
+def orders_of_customer(records: Records, who: str) -> Sequence[Order]:
+    """The latest, by the customer's id, name, e-mail address or phone."""
+    query = select(Order).where(_is_order_of(who), owns_order(records.principal))
+    latest = query.order_by(Order.created_at.desc().nulls_last()).limit(LIST_LIMIT)
+    return records.session.scalars(latest).unique().all()
+
+
 def _of_customer(who: str) -> ColumnElement[bool]:
-    spellings = {who, who.title()}
-    on_order: ColumnElement[bool] = Order.customer_name.in_(spellings)
-    if phone := phone_key_of(who):
-        on_order |= Order.phone_key == phone
+    orders = select(Order.id).where(_is_order_of(who))
+    return or_(WorkOrder.customer_id.in_(_customer_ids(who)), WorkOrder.order_id.in_(orders))
+
+
+def _is_order_of(who: str) -> ColumnElement[bool]:
+    return or_(_is_addressed_to(who), Order.customer_id.in_(_customer_ids(who)))
+
+
+def _customer_ids(who: str) -> CompoundSelect[str | None]:
     profiles = select(CustomerProfile.id).where(
         or_(
             CustomerProfile.id == who,
             CustomerProfile.email == who.lower(),
-            CustomerProfile.name.in_(spellings),
+            CustomerProfile.name.in_({who, who.title()}),
         )
     )
-    customers: CompoundSelect[str | None] = union(profiles, select(Order.customer_id).where(on_order))
-    orders = select(Order.id).where(or_(on_order, Order.customer_id.in_(customers)))
-    return or_(WorkOrder.customer_id.in_(customers), WorkOrder.order_id.in_(orders))
+    return union(profiles, select(Order.customer_id).where(_is_addressed_to(who)).correlate(None))
+
+
+def _is_addressed_to(who: str) -> ColumnElement[bool]:
+    by_name, phone = Order.customer_name.in_({who, who.title()}), phone_key_of(who)
+    return by_name | (Order.phone_key == phone) if phone else by_name

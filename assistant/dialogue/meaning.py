@@ -2,7 +2,7 @@
 
 from assistant.dialogue.goals import GOALS, LOOKUP_OF
 from assistant.dialogue.memory import Memory
-from assistant.dialogue.search_filters import search_filters
+from assistant.dialogue.search_filters import customer_named, search_filters
 from assistant.dialogue.subjects import Subjects
 from assistant.intents import Intent
 from assistant.reading import Request
@@ -17,6 +17,7 @@ from assistant.reading.text import clauses
 from db.policies import search_policies
 from prompts import cue
 from tools.desk import Desk
+from tools.work_order_changes import has_address
 
 _LONGEST_POINTER = 28
 _SOCIAL = (Intent.GREETING, Intent.THANKS, Intent.GOODBYE)
@@ -66,6 +67,12 @@ class Meaning:
             return self._what_to_urge(request, intent)
         if intent in (Intent.ORDER_STATUS, Intent.RECENT_RECORDS) and request.says("mentions_parcel"):
             return Intent.LOGISTICS
+        if (
+            intent is Intent.REPORT_ADDRESS
+            and request.says("changes_phone_only")
+            and not has_address(request.text)
+        ):
+            return Intent.REPORT_OTHER
         about = self._about_number if request.mentions else self._about_pointer
         return (
             self._about_refund(request, intent)
@@ -107,7 +114,14 @@ class Meaning:
             and not request.mentions
             and (intent is Intent.RECENT_RECORDS or search_filters(self._desk.records, request.text))
         )
-        return Intent.WORK_ORDER_SEARCH if lists_work_orders or self.refines_search(request) else intent
+        if lists_work_orders or self.refines_search(request):
+            return Intent.WORK_ORDER_SEARCH
+        if intent is Intent.RECENT_RECORDS and customer_named(self._desk.records, request.text):
+            return Intent.ORDER_STATUS  # the list would be the whole shop's
+        is_of_refunds = (
+            intent is Intent.UNSURE and request.says("mentions_refund") and request.says("question")
+        )
+        return Intent.REFUND_STATUS if is_of_refunds else intent
 
     def _what_to_urge(self, request: Request, intent: Intent) -> Intent:
         """An open work order if the request is about one, and otherwise the delivery."""
@@ -134,6 +148,8 @@ class Meaning:
     def _about_refund(self, request: Request, intent: Intent) -> Intent | None:
         """Whether an order can be refunded, how long that would take, or a return's tracking number."""
         focus, subjects = self._memory.focus, self._subjects
+        if intent in _MAY_BE_URGING and request.says("asks_return_terms"):
+            return Intent.POLICY
         if intent in (Intent.POLICY, Intent.UNSURE) and request.says("asks_whether_refundable"):
             is_own = self._points_at(Intent.REFUND_REQUEST, request) or (
                 "order" in focus and request.says("this_one")

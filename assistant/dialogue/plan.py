@@ -27,9 +27,10 @@ class Plan:
     area: Area = field(default_factory=lambda: Area(0))
     is_sure: bool = False
     replaces_card: bool = False  # the waiting confirmation no longer says what the person wants
+    leaves_queue: bool = False  # the person no longer wants to wait for staff
     is_only_thanks: bool = False
 
     @property
     def needs_no_model(self) -> bool:
-        """A plain request for a person, or a plain thank-you, leaves a model nothing to decide."""
-        return self.is_only_thanks or (self.is_sure and Intent.HUMAN in self.intents)
+        """Joining or leaving the queue, or a plain thank-you, leaves a model nothing to decide."""
+        return self.is_only_thanks or self.leaves_queue or (self.is_sure and Intent.HUMAN in self.intents)

@@ -15,6 +15,7 @@ from assistant.intents import Intent
 from assistant.reading import Reading, Request
 from assistant.reading.plain_requests import is_real_question
 from assistant.reading.text import clauses, is_plain_no, is_plain_thanks, is_plain_yes
+from db.handoffs import open_handoff
 from db.tables import PendingAction
 from db.vocabulary import Priority
 from prompts.spelling import simplified
@@ -69,7 +70,7 @@ class Planner:
         if draft and reply.answers(draft):
             self._plan.intents = self._plan.intents or [draft.intent]
             return True
-        return bool(card and len(self._requests) == 1 and reply.amends(card))
+        return bool(card and (reply.rescopes(card) or (len(self._requests) == 1 and reply.amends(card))))
 
     def _drop(self, waiting: Draft) -> bool:
         """False if the message goes on to ask for something else."""
@@ -79,7 +80,8 @@ class Planner:
         self._requests = tuple(
             each
             for each in self._requests
-            if each.is_sure and each.intent in GOALS and each.says("question", "asks_for")
+            if each.is_sure and each.intent in GOALS
+            if each.intent in _ON_THE_SHOPS_TERMS or each.says("question", "asks_for")
             if each.intent not in (waiting.intent, Intent.REFUND_REQUEST, Intent.REFUND_WITHDRAW)
         )
         self._plan.is_sure = True
@@ -175,7 +177,13 @@ class Planner:
 
     def _admit_miss(self) -> None:
         plan, message = self._plan, self._message
-        if message.says("refuses_person", "refuses_refund"):
+        if message.says("refuses_person") and open_handoff(
+            self._desk.records.session, self._desk.conversation_id
+        ):
+            plan.sentences.clear()
+            plan.leaves_queue = True
+            self._say_only("left_queue")
+        elif message.says("refuses_person", "refuses_refund"):
             plan.sentences.clear()
             self._say_only("nothing_declined")
         elif self._memory.misses + 1 >= _MISSES_BEFORE_OFFERING_A_PERSON and not self._desk.is_staff:
@@ -222,6 +230,8 @@ def _asks_about_terms(intent: Intent, request: Request) -> bool:
 
 
 def _can_repeat(draft: Draft) -> bool:
+    if draft.awaiting == "yes":  # of the offers, only a work order may be someone's last way forward
+        return draft.intent is Intent.REPORT_OTHER and not draft.reminders
     return (draft.awaiting == "words" or bool(draft.options and draft.awaiting == "record")) and (
         draft.reminders < _MAX_REMINDERS
     )

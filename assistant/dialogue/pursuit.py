@@ -20,6 +20,7 @@ from db.vocabulary import OrderStatus
 from tools.desk import Desk
 
 _MAX_LOOKUPS = 4
+_ON_ITS_WAY_OR_THERE = (OrderStatus.SHIPPED, OrderStatus.DELIVERED)
 _OWN_PREFIXES: dict[str, RecordKind] = {"WO": "work_order", "RF": "refund"}
 _STAFF_CAN_HELP = ("work_order_closed", "order_not_refundable", "past_return_window", "nothing_to_refund")
 
@@ -55,6 +56,15 @@ class Pursuit:
             self._plan.write = Call(goal.tool, draft.arguments)
         else:
             self._plan.reads.append(Call(goal.tool, draft.arguments))
+            self._offer_to_chase(draft, request)
+
+    def _offer_to_chase(self, draft: Draft, request: Request) -> None:
+        """Tracking alone is no answer to "it says delivered, but nothing came"."""
+        subject = subject_in(draft) if request.says("not_received") else None
+        order = self.subjects.order_of(subject) if subject and subject.kind in ("order", "parcel") else None
+        if order and order.status in _ON_ITS_WAY_OR_THERE and not (self._desk.is_staff or self._plan.draft):
+            arguments = {"order_no": order.order_no, "description": request.typed}
+            self.questions.offer(Draft(intent=Intent.REPORT_LATE, arguments=arguments), "offer_chase")
 
     def _find_subject(self, draft: Draft, goal: Goal, request: Request) -> bool:
         """Puts the record's number in the draft, or plans the question or "not found" and returns False."""
@@ -68,6 +78,8 @@ class Pursuit:
                 return self._nothing_linked(goal, named[0])
         elif unknown:
             self.look_up_each(goal, [], unknown[:1])
+            if only_order := self._desk.records.guest_order():
+                self.questions.tell("guest_scope", number=only_order.order_no)
             self._plan.draft = draft.model_copy(update={"awaiting": "record", "options": []})
             return False
         else:
@@ -98,8 +110,8 @@ class Pursuit:
 
     def _implied(self, draft: Draft, goal: Goal, request: Request) -> list[Subject]:
         """The record in focus, unless a change can't apply to it and can to another."""
-        if self._desk.is_staff and customer_named(self._desk.records, request.text):
-            return []  # the one in focus may be someone else's
+        if self._desk.is_staff and (who := customer_named(self._desk.records, request.text)):
+            return self.subjects.of_customer(goal, who)  # the one in focus may be someone else's
         focus, in_focus = self._memory.focus, self.subjects.in_focus(goal)
         if draft.intent is Intent.REFUND_REQUEST and in_focus:
             if "work_order" in focus and "order" in focus:
@@ -144,7 +156,8 @@ class Pursuit:
         except Refusal as refusal:
             self._explain_refusal(refusal, draft, request, order)
             return False
-        set_scope(draft, order, allowed)
+        if (remark := set_scope(draft, order, allowed)) and "reason" in draft.arguments:
+            self.questions.tell(remark)
         draft.arguments.setdefault("order_no", order.order_no)
         if draft.is_tentative:
             self.questions.offer(draft, "may_refund", number=order.order_no, types=allowed)

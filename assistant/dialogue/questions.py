@@ -54,10 +54,14 @@ class Questions:
 
     def ask_for_number(self, draft: Draft) -> None:
         self.tell("number_needed", kind=GOALS[draft.intent].takes[0])
+        if self._desk.is_staff and draft.intent is Intent.REFUND_STATUS:
+            self.tell("refund_queue")
         self._ask(draft.model_copy(update={"awaiting": "record", "options": []}), [])
 
     def repeat(self, draft: Draft, *, after_aside: bool) -> None:
-        if draft.awaiting == "words":
+        if draft.awaiting == "yes":
+            self.offer(draft, "offer_work_order")
+        elif draft.awaiting == "words":
             self.ask_for_words(draft, again=after_aside)
         else:
             self.ask_which(draft, draft.options, again=after_aside)

@@ -10,6 +10,7 @@ from assistant.reading import Request
 from assistant.reading.text import clauses, is_plain_yes
 from db.tables import OrderLine
 from prompts import cue
+from tools.work_order_changes import has_address
 
 _SCOPE_CUES = ("only", "whole_order", "keeps_item", "refund_only")
 _FREE_TEXT = (Intent.REPORT_OTHER, Intent.WORK_ORDER_FEEDBACK)
@@ -69,6 +70,10 @@ class Reply:
         ):
             return False
         elif not self._changes_subject(draft):
+            if message.says("keeps_item") and self._items_named(draft) and not self._gives_reason(draft):
+                draft.said = message.typed  # which items, and not yet why
+                self._pursuit.pursue(draft, message)
+                return True
             if not set_words(draft, slots.answered_words(draft.intent, message)):
                 return False
             draft.said = (
@@ -77,6 +82,21 @@ class Reply:
                 else ""
             )
         self._pursuit.pursue(draft, message)
+        return True
+
+    def rescopes(self, card: Draft) -> bool:
+        """Words about what a waiting refund covers, which out of context read as all sorts of things."""
+        message = self._message
+        if card.intent is not Intent.REFUND_REQUEST or message.mentions or message.is_intent_button:
+            return False
+        names_items = self._items_named(card) and not message.says("question")
+        if not (
+            (names_items and message.says("keeps_item", "only", "as_well", "correction"))
+            or message.says("the_cheaper", "the_dearer", "asks_the_amount", "refund_only")
+        ) or (self._gives_reason(card) and not message.says("as_well", "the_cheaper")):
+            return False
+        card.said = message.typed
+        self._pursuit.pursue(card, message)
         return True
 
     def amends(self, card: Draft) -> bool:
@@ -94,7 +114,8 @@ class Reply:
         message, goal = self._message, GOALS[draft.intent]
         is_answer = self._gives_reason(draft) or message.says("all_of_them")
         is_other = message.is_sure and message.intent in GOALS and message.intent is not draft.intent
-        if is_other and message.says("question", "asks_for") and not is_answer:
+        is_new_write = is_other and GOALS[message.intent].writes and not goal.writes
+        if is_other and (is_new_write or message.says("question", "asks_for")) and not is_answer:
             return False
         has_words = self._gives_reason(draft) and set_words(
             draft, slots.volunteered_words(draft.intent, message)
@@ -129,7 +150,10 @@ class Reply:
         if draft.intent is Intent.REFUND_REQUEST and message.says("asks_for_refund"):
             return False
         is_write = message.intent in GOALS and GOALS[message.intent].writes
-        is_new_write = is_other and is_write and message.says("asks_for", "asks_for_refund")
+        gives_address = message.intent is Intent.REPORT_ADDRESS and has_address(message.text)
+        is_new_write = (
+            is_other and is_write and (gives_address or message.says("asks_for", "asks_for_refund"))
+        )
         # What is asked for in a description or a comment is asked of staff.
         return is_new_write and not (draft.awaiting == "words" and message.intent.label in _own_labels(draft))
 

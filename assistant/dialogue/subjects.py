@@ -14,6 +14,7 @@ from db.records import Records
 from db.refusal import Refusal
 from db.tables import Order, Refund, WorkOrder
 from db.vocabulary import OrderStatus
+from db.work_order_search import orders_of_customer
 from prompts import cue
 
 Record = Order | WorkOrder | Refund
@@ -67,6 +68,11 @@ class Subjects:
 
     def likely(self, goal: Goal) -> list[Subject]:
         return _subjects(_fitting(goal, self._all(goal.takes[0])))
+
+    def of_customer(self, goal: Goal, who: str) -> list[Subject]:
+        """For staff, who name a customer rather than a record."""
+        orders = orders_of_customer(self._records, who)
+        return _subjects(orders) if goal.takes[0] == "order" else self._through(goal, orders)
 
     @property
     def has_shipped_order(self) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from db.lookup import Reference, resolve_keys
 from db.numbers import key_of
+from db.principals import Staff
 from db.records import Records
 from prompts import cue
 from tools.privacy.patterns import find_by_shape, find_emails
@@ -30,10 +31,20 @@ def find_mentions(records: Records, text: str) -> list[Mention]:
     mentions = []
     for token, keys in zip(tokens, spellings, strict=True):
         key = next((key for key in keys if any(each.key == key for each in found)), None)
-        if key or _looks_like_number(token):
+        if not key and (ending := _orders_ending_in(records, token)):
+            mentions.append(Mention(token.group(), ending))
+        elif key or _looks_like_number(token):
             typed = token.group().rstrip("-_")
             mentions.append(Mention(typed, tuple(each for each in found if each.key == key)))
     return list(dict.fromkeys(mentions))
+
+
+def _orders_ending_in(records: Records, token: re.Match[str]) -> tuple[Reference, ...]:
+    """The one order that "ending in 5773" means, if there is just one."""
+    if isinstance(records.principal, Staff) or not cue("last_digits_follow").search(_before(token)):
+        return ()
+    found = [order for order in records.orders() if order.key.endswith(token.group())]
+    return (Reference("order", found[0].order_no, found[0].key),) if len(found) == 1 else ()
 
 
 def _before(token: re.Match[str]) -> str:

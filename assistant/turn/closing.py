@@ -14,7 +14,9 @@ from assistant.turn.state import TurnState
 from assistant.turn.transcript import Transcript
 from db.actions import drop_action, propose_action, waiting_action
 from db.database import Database, Session
+from db.handoffs import leave_queue
 from db.leases import Lease, finish_turn, save_turn
+from db.records import Records
 from db.tables import PendingAction
 from tools.results import Card
 
@@ -32,6 +34,8 @@ def close(turn: TurnState) -> Iterator[Event]:
     """The card and the words that show it are stored together, and only then sent."""
     with turn.writing() as session:
         action = _settle_card(session, turn)
+        if turn.plan.leaves_queue:
+            leave_queue(Records(session, turn.dispatcher.principal), turn.lease.conversation.id)
         for outcome in turn.transcript.outcomes:
             if outcome.card:
                 turn.memory.notice(outcome.card)

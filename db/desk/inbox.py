@@ -5,20 +5,21 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
 
-from sqlalchemy import func, select
+from sqlalchemy import exists, func, select
 
 from db.actions import drop_action
 from db.database import Database, Session
 from db.desk.presence import is_anyone_online
-from db.handoffs import leave_work_order, open_handoff
+from db.handoffs import end_handoff, leave_work_order, open_handoff
 from db.leases import revoke_lease
 from db.notices import post, post_notice
 from db.principals import Principal, Staff, principal_of
 from db.records import Records
 from db.refusal import Refusal
 from db.shop import Shop
-from db.tables import Conversation, Handoff, WorkOrder
+from db.tables import Conversation, Handoff, Turn, WorkOrder
 from db.tables.base import now
+from db.vocabulary import WorkOrderStatus
 from db.work_orders import add_log
 
 IDLE_CLAIM = timedelta(minutes=10)
@@ -75,7 +76,10 @@ def reply(session: Session, staff: Staff, conversation_id: str, text: str) -> No
 
 def hand_back(session: Session, staff: Staff, conversation_id: str) -> None:
     handoff, conversation = _held(session, staff, conversation_id)
-    conversation.held_by, handoff.closed_at = None, now()
+    conversation.held_by = None
+    replies = (Turn.conversation_id == conversation_id, Turn.author.is_not(None))
+    has_replied = session.scalar(select(exists().where(*replies, Turn.created_at >= handoff.created_at)))
+    end_handoff(Records(session, staff), handoff, WorkOrderStatus.COMPLETED if has_replied else None)
     post_notice(session, conversation, "left", name=staff.name)
 
 

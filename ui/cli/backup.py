@@ -1,5 +1,6 @@
 """`deskhand backup`."""
 
+import os
 from datetime import datetime
 from pathlib import Path
 
@@ -11,10 +12,10 @@ from ui.settings import load_settings
 
 
 @click.command()
-@click.argument("target", type=click.Path(path_type=Path), default=".")
-def backup_command(target: Path) -> None:
+@click.argument("path", metavar="[TARGET]", type=click.Path(), default=".")
+def backup_command(path: str) -> None:
     """Copy the database to a new file, or into a folder. Safe while serving."""
-    settings = load_settings()
+    settings, target = load_settings(), Path(path)
     database = settings.open_database()
     if not database.is_sqlite:
         raise BadInput("This command copies SQLite databases. For PostgreSQL, use pg_dump.")
@@ -22,7 +23,7 @@ def backup_command(target: Path) -> None:
         raise BadInput(
             f"{database.engine.url.database} is empty, so there is nothing to back up. Check DESKHAND_HOME."
         )
-    if target.is_dir():
+    if target.is_dir() or path.endswith(("/", os.sep)):
         target /= f"deskhand-{datetime.now(settings.timezone):%Y%m%d-%H%M%S}.db"
     try:
         back_up(database, target)

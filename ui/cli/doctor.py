@@ -11,6 +11,7 @@ from db.backup import count_records
 from db.database import CannotOpen
 from db.migrations import NewerDatabase
 from db.outbox import count_failing
+from tools.registry import TOOLS
 from ui.settings import InvalidSettings, Settings, load_settings
 from ui.wiring import load_tools, notification_targets
 
@@ -35,12 +36,16 @@ def _examine() -> Iterator[Finding]:
         settings = load_settings()
         provider = settings.provider()
         targets = notification_targets(settings)
-        load_tools(settings)
+        own_tools = [name for name, tool in load_tools(settings).items() if tool.is_outside]
     except InvalidSettings as error:
         yield Finding(False, "Settings", str(error))
         return
     yield _check_names(settings)
     yield from _check_database(settings, len(targets))
+    if own_tools:
+        unused = [] if provider else [name for name in own_tools if name not in TOOLS]
+        warning = f" Only a real model can call {', '.join(unused)}." if unused else ""
+        yield Finding(True, "Own tools", f"{', '.join(own_tools)}.{warning}")
     if provider:
         yield from diagnose(provider, settings.turn_seconds)
     else:

@@ -95,3 +95,22 @@ def test_a_complaint_about_staff_is_the_description_that_was_asked_for(chat_as):
 def test_a_figure_that_is_not_before_the_item_is_no_quantity(chat_as):
     answer = chat_as(EMILY).say("i want 2 cancel my air fryer order", "dont need it")
     assert refunded_items(answer) == [("Air Fryer", 1)]
+
+
+@pytest.mark.parametrize(
+    "message", ["别取消了，改地址到中山路88号", "wait, don't. just send it to 12 Oak Lane, Austin TX instead"]
+)
+def test_a_new_address_takes_the_place_of_a_cancellation(chat_as, message):
+    answer = chat_as(EMILY).say("Cancel SO20240004, I ordered it by mistake", message)
+    assert answer.proposal.arguments["category"] == "address_change"
+
+
+def test_a_parcel_that_never_came_gets_an_offer_of_help(chat_as):
+    answer = chat_as(EMILY).say("where is SO20240002", "it says delivered but nothing came", "yes")
+    assert answer.proposal.arguments["category"] == "late_delivery"
+
+
+def test_an_offered_work_order_outlives_a_side_question(chat_as):
+    chat = chat_as(EMILY)
+    chat.say("I want to return SO20240010, it is torn", "how long is the warranty?", "yes")
+    assert chat.say("the seam has split").proposal.tool == "create_work_order"

@@ -2,7 +2,7 @@ import pytest
 
 from assistant.dialogue.items import lines_named
 from db.tables import Order, OrderLine
-from tests.support.chat import EMILY, WANG
+from tests.support.chat import AGENT, EMILY, WANG
 
 
 def test_a_withdrawal_passes_over_a_paid_refund_in_focus(chat_as):
@@ -41,3 +41,12 @@ def test_an_order_can_be_pointed_at_without_its_number(chat_as, messages, order_
 def test_an_item_is_told_from_its_neighbours(text, items, expected):
     order = Order(lines=[OrderLine(position=place, item=item) for place, item in enumerate(items)])
     assert [line.position for line in lines_named(text, order)] == expected
+
+
+def test_an_order_is_found_by_its_last_digits(chat_as):
+    assert chat_as(WANG).say("尾号0005那单发货没").cards[0].fields["order_no"] == "SO20240005"
+
+
+def test_staff_who_name_a_customer_choose_among_that_customers_orders(chat_as):
+    choices = chat_as(AGENT).say("show me Emily Carter's orders").choices
+    assert {int(each.split()[0][-2:]) for each in choices} == {2, 4, 6, 8, 10, 12}

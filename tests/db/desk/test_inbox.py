@@ -104,3 +104,9 @@ def test_asking_again_after_the_work_order_was_closed_opens_another(chat_as, sam
     with sample_shop.write() as session:
         WorkOrderEdits(session, AGENT, first).set_status(WorkOrderStatus.CLOSED)
     assert chat.say("I want a human").trace.steps[0].result["work_order_id"] not in (None, first)
+
+
+def test_declining_a_person_leaves_the_queue(chat_as, sample_shop):
+    chat_as(WANG).say("转人工", "不用人工了")
+    with sample_shop.read() as session:
+        assert inbox.count_waiting(session) == 0

@@ -1,5 +1,6 @@
 """The refund queue."""
 
+import time
 from functools import partial
 
 import streamlit as st
@@ -18,6 +19,7 @@ from ui.web.staff.widgets import heading, paged
 from ui.web.visit import Visit
 
 _PAGE = 8
+_DOUBLE_CLICK_SECONDS = 0.7
 
 
 def refunds_page(visit: Visit) -> None:
@@ -61,6 +63,10 @@ def _decisions(visit: Visit, refund: Refund) -> None:
     key = f"{refund.id}-{refund.status}"
 
     def decide(decision: RefundStatus, field: str | None = None) -> None:
+        # The list closes up after a decision, so a double click's second half would land on the next refund.
+        if time.monotonic() - st.session_state.get("decided_at", 0) < _DOUBLE_CLICK_SECONDS:
+            return
+        st.session_state["decided_at"] = time.monotonic()
         typed = storable(st.session_state[f"{field}-{key}"]) if field else ""
         visit.change(
             lambda session: refund_queue.decide(
