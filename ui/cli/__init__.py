@@ -1,5 +1,6 @@
 """The `deskhand` command."""
 
+import gc
 from importlib import import_module
 from typing import Any
 
@@ -26,6 +27,9 @@ _MODULES = {
     "mcp": "mcp",
 }
 
+# At Python's 700, loading the libraries and importing a file spend a tenth of their time looking for cycles.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+
 
 class BadInput(click.ClickException):
     exit_code = 2
@@ -38,6 +42,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _MODULES:
             return None
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         command: click.Command = getattr(import_module(f"ui.cli.{_MODULES[cmd_name]}"), f"{cmd_name}_command")
         return command
 
