@@ -126,7 +126,7 @@ async def _browser(url: str, timing: Stopwatch) -> None:
         await page.locator("input[name=name]").fill("Ada")
         await page.locator("input[name=password]").fill(_PASSWORD)
         await page.locator("button.primary").click()
-        await page.locator(".welcome").wait_for()
+        await page.locator(".turn").first.wait_for()
         for serial in range(_RUNS):
             await _staff_desk(page, serial, timing)
 
@@ -153,4 +153,4 @@ async def _staff_desk(page: Page, serial: int, timing: Stopwatch) -> None:
                 1000 * (time.perf_counter() - started)
             )
     await page.get_by_role("link", name="Chat").click()
-    await shows(".welcome")
+    await shows(".turn")

@@ -16,7 +16,8 @@ _RUNS = 11
 # Only the libraries that this command loads: not Streamlit, FastAPI or scikit-learn.
 _IMPORTS = (
     "import babel.numbers, click, jinja2, jsonschema, markdown_it, numpy, openai, opencc, platformdirs, "
-    "pydantic_settings, snowballstemmer, sqlalchemy.orm, structlog, tzlocal; print(flush=True)"
+    "pydantic_settings, snowballstemmer, sqlalchemy.dialects.postgresql, sqlalchemy.dialects.sqlite, "
+    "sqlalchemy.orm, structlog, tzlocal; print(flush=True)"
 )
 
 Start = Callable[[], subprocess.Popen[str]]

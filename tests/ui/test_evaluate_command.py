@@ -2,6 +2,7 @@ import json
 
 from click.testing import CliRunner
 
+from tests.support.examples import examples
 from tests.support.scripted_provider import ScriptedProvider, http_error
 from ui.cli import main
 
@@ -42,3 +43,11 @@ def test_an_unknown_customer_exits_2(home, tmp_path):
     result = run(tmp_path, text=HALF_PASS.replace("C2001", "C9"))
     assert result.exit_code == 2
     assert "no customer C9" in result.stderr
+
+
+def test_the_documented_scenario_and_message_run(home, tmp_path):
+    (tmp_path / "own.toml").write_text(examples("evaluation", "toml")[0], encoding="utf-8")
+    (tmp_path / "own.jsonl").write_text(examples("evaluation", "json")[0], encoding="utf-8")
+    for arguments in (["own.toml"], ["--messages", "own.jsonl"]):
+        result = CliRunner().invoke(main, ["eval", *arguments, "--threshold", "1"])
+        assert result.exit_code == 0, result.output
