@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 
@@ -11,8 +12,15 @@ from assistant.setup import Setup
 from db.shop import Shop
 from db.transfer import Kind, import_file
 from tests.support.chat import Chat
-from tests.support.databases import scratch_database, template_url
+from tests.support.databases import POSTGRES_URL, scratch_database, template_url
 from tests.support.records import Builder
+
+
+def pytest_collection_modifyitems(config, items):
+    """Tests of what only PostgreSQL does belong to the run on it."""
+    left_out = [] if POSTGRES_URL else [item for item in items if item.get_closest_marker("postgresql")]
+    config.hook.pytest_deselected(items=left_out)
+    items[:] = [item for item in items if item not in left_out]
 
 
 @pytest.fixture(autouse=True)
@@ -23,7 +31,9 @@ def own_settings(monkeypatch, tmp_path):
             monkeypatch.delenv(name)
     monkeypatch.setenv("DESKHAND_HOME", str(tmp_path / "home"))
     monkeypatch.chdir(tmp_path)
+    thresholds = gc.get_threshold()
     yield
+    gc.set_threshold(*thresholds)  # commands that ran in this process changed these
     structlog.reset_defaults()
 
 

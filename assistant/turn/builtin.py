@@ -19,6 +19,7 @@ def look_ahead(turn: TurnState) -> Iterator[Event]:
 def answer(turn: TurnState) -> Iterator[Event]:
     """The whole answer, when there is no model or its answer can't stand."""
     transcript = turn.transcript
+    turn.check_lease()
     yield from transcript.report([each for each in transcript.shown if not _is_a_detour(turn, each)])
     if turn.plan.intents or not transcript.shown:
         yield from _finish_plan(turn)

@@ -23,7 +23,7 @@ from assistant.reply_check import Facts, ReplyCheck, leaked_calls
 from assistant.trace import Trace
 from assistant.turn.history import completed_calls, results_of
 from assistant.turn.state import TurnState
-from db.leases import LeaseLost, check_lease
+from db.leases import LeaseLost
 from db.principals import Staff
 from db.text import storable
 from prompts import say
@@ -112,7 +112,7 @@ def _stream(
 
     def show(sentences: Sequence[str]) -> Iterator[Event]:
         for sentence in sentences:
-            _check_lease(turn)
+            turn.check_lease()
             text = transcript.masker.restore(storable(sentence))
             yield from (
                 transcript.paragraph(text) if transcript.reply == said_before else transcript.write(text)
@@ -127,7 +127,7 @@ def _stream(
             if check.fault not in (None, "markup"):  # markup may be a call, and is worth reading to its end
                 return AssistantMessage()
     yield from show(check.finish())
-    _check_lease(turn)
+    turn.check_lease()
 
     calls = message.calls
     if check.fault == "markup" and not calls:
@@ -161,12 +161,6 @@ def _call_tools(turn: TurnState, calls: Sequence[ToolCall]) -> Iterator[Event]:
         else:
             outcome = dispatcher.call(call.name, call.arguments)
         yield turn.transcript.record(outcome, "model", call.arguments)
-
-
-def _check_lease(turn: TurnState) -> None:
-    """A model is slow enough for staff to claim the conversation meanwhile."""
-    with turn.setup.database.read() as session:
-        check_lease(session, turn.lease)
 
 
 def _facts(turn: TurnState) -> Facts:

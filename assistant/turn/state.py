@@ -18,7 +18,7 @@ from db import people
 from db.actions import get_action, waiting_action
 from db.conversations import latest_turns
 from db.database import Session
-from db.leases import Lease, lock_lease
+from db.leases import Lease, check_lease, lock_lease
 from db.principals import Staff, principal_of
 from db.records import Records
 from db.tables import PendingAction, Turn
@@ -47,6 +47,11 @@ class TurnState:
     @property
     def is_only_photos(self) -> bool:
         return _is_only_photos(self.lease.turn)
+
+    def check_lease(self) -> None:
+        """Call it before saying anything, since staff may have claimed the conversation meanwhile."""
+        with self.setup.database.read() as session:
+            check_lease(session, self.lease)
 
     @contextmanager
     def writing(self) -> Iterator[Session]:

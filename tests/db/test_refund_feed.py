@@ -40,9 +40,8 @@ def test_an_import_is_news_however_old_its_dates_unless_it_changes_nothing(reade
         assert reader.poll() == expected
 
 
+@pytest.mark.postgresql
 def test_a_change_that_commits_late_is_not_skipped(reader, database):
-    if database.is_sqlite:
-        pytest.skip("SQLite has one writer at a time")
     reader.poll()
     with database.write() as slow:
         slow.get(Refund, 1).amount = 5

@@ -15,11 +15,10 @@ from db.shop import Shop
 from db.tables import Turn
 from db.transfer import Kind, Row, import_rows
 from tests.support.api import server_environment, signed, url_of
-from tests.support.databases import POSTGRES_URL
 from tests.support.scenes import new_refunds
 from tests.support.web import DESKHAND
 
-pytestmark = pytest.mark.skipif(not POSTGRES_URL, reason="TEST_POSTGRES_URL is not set")
+pytestmark = pytest.mark.postgresql
 
 CUSTOMERS = range(200)
 AT_ONCE = 24

@@ -77,7 +77,7 @@ def test_the_page_keeps_conversations_and_shows_what_people_type_as_text(demo, n
 
 
 def test_a_models_reply_streams_and_survives_a_refresh_and_a_second_message(home, new_page, monkeypatch):
-    steps = stall("Order SO20240004 hasn't shipped yet. It"), say("You're welcome!"), http_error(401)
+    steps = stall("Order SO20240004 hasn't shipped yet. It"), say("Good afternoon!"), http_error(401)
     with ScriptedProvider(*steps) as provider:
         for name, value in {"MODEL": "scripted", "TURN_SECONDS": "6"}.items():
             monkeypatch.setenv(f"DESKHAND_{name}", value)
@@ -93,8 +93,8 @@ def test_a_models_reply_streams_and_survives_a_refresh_and_a_second_message(home
             expect(page.locator(".card")).to_contain_text("SO20240004")
 
             page.reload()
-            type_message(page, "thanks")
-            expect(answered(page, 2).locator(".theirs")).to_have_text("You're welcome!")
+            type_message(page, "good afternoon")
+            expect(answered(page, 2).locator(".theirs")).to_have_text("Good afternoon!")
             turn = send(page, "Where is order SO20240006?")
             expect(turn).to_contain_text("1Z1000000006")
             expect(turn).to_contain_text("The built-in model finished this answer.")

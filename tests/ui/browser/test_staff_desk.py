@@ -60,7 +60,7 @@ def test_a_refund_is_approved_then_a_person_takes_over_and_hands_back(demo, new_
 
 
 def test_an_agent_finds_and_changes_a_work_order(demo, new_page):
-    agent = new_page()
+    agent = new_page({"width": 1280, "height": 1400})  # scrolling to a list would close it again
     pick_persona(agent, demo, "staff")
     go_to(agent, "Work orders")
     agent.get_by_label("Search").fill("138 0013 8001")
