@@ -23,7 +23,7 @@ def hedges_for(desk: Desk, plan: Plan, message: Request) -> list[Call]:
     may_be_policy = Intent.POLICY in message.guess.ranked and is_real_question(message.text)
     has_policy = any(call.tool == "query_policy" for call in plan.reads)
     hedges = [
-        _twin(desk, plan, message) if len(plan.reads) == 1 else None,
+        _twin(desk, plan, message) if len(plan.reads) == 1 and not message.unknown_numbers else None,
         policy_call(desk, message) if may_be_policy and not has_policy and not message.mentions else None,
     ]
     return [call for call in hedges if call]

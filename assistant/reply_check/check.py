@@ -26,7 +26,7 @@ class ReplyCheck:
         self._length = 0
         self._topic: Mention | None = None
         self._seen: Counter[tuple[str, str | None]] = Counter()
-        self._has_passed_any = False
+        self.has_passed_any = False
         self._held_spacing: str | None = None  # what stood before a "let me check" that is being held back
 
     def feed(self, text: str) -> list[str]:
@@ -68,8 +68,8 @@ class ReplyCheck:
             return None
         self._topic = topic_after(sentence)
         spacing = max(spacing, shown[: -len(body)], key=lambda each: each.count("\n"))
-        shown = spacing + body if self._has_passed_any else body
-        self._has_passed_any, self._held_spacing = True, None
+        shown = spacing + body if self.has_passed_any else body
+        self.has_passed_any, self._held_spacing = True, None
         return shown
 
     def _fault_of_form(self, sentence: Sentence) -> str | None:

@@ -31,9 +31,8 @@ def fill_gaps(turn: TurnState, *, states_facts: bool) -> Iterator[Event]:
     has_asked = is_question(transcript.reply)
     if not states_facts:
         # A refused try at the write that then went through is of no interest.
-        yield from transcript.report(
-            [each for each in transcript.shown if not (proposal and each.name == proposal.name)]
-        )
+        told = [each for each in transcript.shown if not (proposal and each.name == proposal.name)]
+        yield from transcript.report([each for each in told if not _is_a_detour(turn, each)])
     if transcript.has_acted:
         return
     if has_asked and not plan.write:
@@ -49,9 +48,8 @@ def _is_a_detour(turn: TurnState, outcome: Outcome) -> bool:
     plan = turn.plan
     is_planned = any(call.tool == outcome.name for call in plan.reads)
     is_a_result = outcome.card is not None and outcome.name != "query_recent_records"
-    return bool(plan.is_sure and (plan.reads or plan.write or plan.sentences)) and not (
-        is_planned or is_a_result
-    )
+    has_an_answer = plan.reads or (plan.is_sure and (plan.write or plan.sentences))
+    return bool(has_an_answer) and not (is_planned or is_a_result)
 
 
 def _has_found_the_record(turn: TurnState) -> bool:

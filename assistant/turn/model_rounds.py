@@ -34,12 +34,14 @@ log = structlog.get_logger()
 
 MAX_ROUNDS = 4
 MAX_CALLS_A_ROUND = 8
+_LONGEST_PREAMBLE = 160  # characters. A model that has said this much is not about to call a tool
 
 
 @dataclass(frozen=True)
 class Ending:
     fault: str | None = None  # why the model's answer can't stand
     states_facts: bool = False
+    is_unheard: bool = False  # it only talked, where a confirmation card was due
 
 
 def ask(turn: TurnState, model: Model) -> Generator[Event, None, Ending]:
@@ -59,7 +61,8 @@ def ask(turn: TurnState, model: Model) -> Generator[Event, None, Ending]:
         log.warning(
             "model_failed", conversation=turn.lease.conversation.id, cause=ending.fault, detail=detail
         )
-    trace.answered_by, trace.fallback = "builtin" if ending.fault else "model", ending.fault
+    trace.answered_by = "builtin" if ending.fault or ending.is_unheard else "model"
+    trace.fallback = ending.fault
     return ending
 
 
@@ -68,6 +71,8 @@ def _rounds(turn: TurnState, model: Model) -> Generator[Event, None, Ending]:
     for _ in range(MAX_ROUNDS):
         check, said_before = ReplyCheck(_facts(turn)), transcript.reply
         message = yield from _stream(turn, model, request, check)
+        if not message.calls and turn.plan.ends_in_a_card:
+            return Ending(check.fault, is_unheard=True)
         if not message.calls:
             is_empty = transcript.reply == said_before
             return Ending(check.fault or ("empty" if is_empty else None), check.states_facts)
@@ -108,10 +113,12 @@ def _stream(
 ) -> Generator[Event, None, AssistantMessage]:
     """Shows the sentences that pass, and returns the message as the next round should see it."""
     message, transcript = AssistantMessage(), turn.transcript
-    said_before = transcript.reply
+    said_before, length = transcript.reply, 0
+    # Beside a card, words can only repeat it or, like "this can't be cancelled", contradict it.
+    is_muted = turn.plan.ends_in_a_card
 
     def show(sentences: Sequence[str]) -> Iterator[Event]:
-        for sentence in sentences:
+        for sentence in () if is_muted else sentences:
             turn.check_lease()
             text = transcript.masker.restore(storable(sentence))
             yield from (
@@ -125,6 +132,9 @@ def _stream(
                 continue
             yield from show(check.feed(piece))
             if check.fault not in (None, "markup"):  # markup may be a call, and is worth reading to its end
+                return AssistantMessage()
+            length += len(piece)
+            if is_muted and check.has_passed_any and not check.fault and length > _LONGEST_PREAMBLE:
                 return AssistantMessage()
     yield from show(check.finish())
     turn.check_lease()

@@ -114,6 +114,13 @@ def test_a_plain_thank_you_needs_no_model(scripted_chat, message, requests):
     assert (answer.trace.usage.requests, bool(answer.reply)) == (requests, True)
 
 
+def test_a_model_cannot_talk_down_a_card_that_is_due(scripted_chat):
+    answer = scripted_chat(say("That is not possible, I'm afraid.")).say(ASK_FOR_REFUND)
+    assert answer.proposal.is_waiting
+    assert "not possible" not in answer.reply
+    assert (answer.trace.answered_by, answer.trace.fallback) == ("builtin", None)
+
+
 def test_a_record_that_the_model_picked_is_not_asked_about_again(scripted_chat):
     chat = scripted_chat(call("query_logistics", order_no="SO20240004"), say("Order SO20240004 is paid."))
     assert chat.say("Where is my order?").choices == []
