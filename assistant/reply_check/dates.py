@@ -37,7 +37,7 @@ def are_specific(times: list[When]) -> bool:
 
 def _has_day(sentence: Sentence, day: Day, days: list[Day]) -> bool:
     known, today, (start, end) = sentence.known, sentence.known.facts.today, day.span
-    clause = sentence.clause(start)
+    clause = sentence.before(start) + sentence.after(end).partition(" and ")[0]
     in_clause = [each for each in days if sentence.bounds(each.span[0])[0] == sentence.bounds(start)[0]]
     is_asserted = not (sentence.is_supposed(start, end) or cue("denial").search(clause))
     role = _role(sentence, day) if is_asserted else None

@@ -8,6 +8,7 @@ from assistant.events import Event, ToolStarted
 from assistant.trace import Caller
 from assistant.turn.history import compact_json, is_question
 from assistant.turn.state import TurnState
+from prompts import cue
 from tools.dispatch import Outcome
 
 
@@ -33,6 +34,11 @@ def fill_gaps(turn: TurnState, *, states_facts: bool) -> Iterator[Event]:
         # A refused try at the write that then went through is of no interest.
         told = [each for each in transcript.shown if not (proposal and each.name == proposal.name)]
         yield from transcript.report([each for each in told if not _is_a_detour(turn, each)])
+    elif not transcript.has_acted and not cue("says_why_not").search(transcript.reply):
+        refused = {call.tool for call in plan.reads}
+        yield from transcript.report(
+            [each for each in transcript.shown if each.problem and each.name in refused]
+        )
     if transcript.has_acted:
         return
     if has_asked and not plan.write:

@@ -121,6 +121,11 @@ def test_a_model_cannot_talk_down_a_card_that_is_due(scripted_chat):
     assert (answer.trace.answered_by, answer.trace.fallback) == ("builtin", None)
 
 
+def test_a_refusal_is_told_even_if_the_model_talks_past_it(scripted_chat):
+    chat = scripted_chat(say("Order SO20240008 was delivered."))
+    assert "already has refund RF20240002" in chat.say("Please refund SO20240008, it won't charge").reply
+
+
 def test_a_record_that_the_model_picked_is_not_asked_about_again(scripted_chat):
     chat = scripted_chat(call("query_logistics", order_no="SO20240004"), say("Order SO20240004 is paid."))
     assert chat.say("Where is my order?").choices == []

@@ -130,3 +130,9 @@ def test_a_policy_link_is_shown_as_text(checked):
 )
 def test_an_endless_stream_is_stopped(checked, piece):
     assert checked(piece * 100_000, "recent", step=50).fault
+
+
+def test_a_denial_further_on_does_not_excuse_a_wrong_date(checked):
+    result = {"success": True, "order_no": "A100", "status": "paid", "data_as_of": "2027-01-02 13:33"}
+    reply = "The order was placed on 2027-01-02 and no refunds are recorded."
+    assert checked(reply, ("query_order_status", result)).fault == "date"
