@@ -5,8 +5,9 @@ from sqlalchemy import select
 from db.database import Session
 from db.desk.presence import is_anyone_online
 from db.outbox import announce
+from db.principals import Principal
 from db.records import Records
-from db.tables import Handoff, WorkOrder
+from db.tables import Conversation, Handoff, WorkOrder
 from db.tables.base import now
 from db.vocabulary import OPEN_WORK_ORDER, Category, WorkOrderStatus
 from db.work_orders import add_log, edit, open_work_order
@@ -16,6 +17,11 @@ def open_handoff(session: Session, conversation_id: str) -> Handoff | None:
     return session.scalar(
         select(Handoff).where(Handoff.conversation_id == conversation_id, Handoff.closed_at.is_(None))
     )
+
+
+def is_waiting_for_staff(session: Session, principal: Principal) -> bool:
+    query = select(Handoff.id).join(Conversation).where(Conversation.owner == principal.key)
+    return session.scalar(query.where(Handoff.closed_at.is_(None)).limit(1)) is not None
 
 
 def request_handoff(records: Records, conversation_id: str, summary: str) -> WorkOrder | None:

@@ -31,10 +31,6 @@ class Plan:
     is_only_thanks: bool = False
 
     @property
-    def ends_in_a_card(self) -> bool:
-        return self.is_sure and self.write is not None
-
-    @property
     def needs_no_model(self) -> bool:
         """Joining or leaving the queue, or a plain thank-you, leaves a model nothing to decide."""
         return self.is_only_thanks or self.leaves_queue or (self.is_sure and Intent.HUMAN in self.intents)

@@ -114,7 +114,9 @@ class Reply:
         message, goal = self._message, GOALS[draft.intent]
         is_answer = self._gives_reason(draft) or message.says("all_of_them")
         is_other = message.is_sure and message.intent in GOALS and message.intent is not draft.intent
-        is_new_write = is_other and GOALS[message.intent].writes and not goal.writes
+        is_new_write = (
+            is_other and GOALS[message.intent].writes and not (goal.writes or message.says("correction"))
+        )
         if is_other and (is_new_write or message.says("question", "asks_for")) and not is_answer:
             return False
         has_words = self._gives_reason(draft) and set_words(

@@ -41,9 +41,10 @@ def fill_gaps(turn: TurnState, *, states_facts: bool) -> Iterator[Event]:
         )
     if transcript.has_acted:
         return
+    is_answered = turn.was_a_policy_question or _has_found_the_record(turn)
     if has_asked and not plan.write:
         transcript.choices = plan.choices
-    elif plan.is_sure and (plan.write or plan.draft) and not _has_found_the_record(turn):
+    elif plan.is_sure and (plan.write or plan.draft) and not is_answered:
         yield from _finish_plan(turn)
     else:
         plan.draft = None  # its question was never put, so the next message is no answer to it

@@ -71,7 +71,7 @@ def _rounds(turn: TurnState, model: Model) -> Generator[Event, None, Ending]:
     for _ in range(MAX_ROUNDS):
         check, said_before = ReplyCheck(_facts(turn)), transcript.reply
         message = yield from _stream(turn, model, request, check)
-        if not message.calls and turn.plan.ends_in_a_card:
+        if not message.calls and turn.ends_in_a_card:
             return Ending(check.fault, is_unheard=True)
         if not message.calls:
             is_empty = transcript.reply == said_before
@@ -115,7 +115,7 @@ def _stream(
     message, transcript = AssistantMessage(), turn.transcript
     said_before, length = transcript.reply, 0
     # Beside a card, words can only repeat it or, like "this can't be cancelled", contradict it.
-    is_muted = turn.plan.ends_in_a_card
+    is_muted = turn.ends_in_a_card
 
     def show(sentences: Sequence[str]) -> Iterator[Event]:
         for sentence in () if is_muted else sentences:

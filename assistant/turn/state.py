@@ -48,6 +48,19 @@ class TurnState:
     def is_only_photos(self) -> bool:
         return _is_only_photos(self.lease.turn)
 
+    @property
+    def was_a_policy_question(self) -> bool:
+        """We read a problem to report, but the model found a policy page that answers it."""
+        is_report = any(intent.label == "new_work_order" for intent in self.plan.intents)
+        found = (
+            step for step in self.transcript.trace.steps if step.caller == "model" and step.result["success"]
+        )
+        return is_report and [step.name for step in found] == ["query_policy"]
+
+    @property
+    def ends_in_a_card(self) -> bool:
+        return self.plan.is_sure and self.plan.write is not None and not self.was_a_policy_question
+
     def check_lease(self) -> None:
         """Call it before saying anything, since staff may have claimed the conversation meanwhile."""
         with self.setup.database.read() as session:

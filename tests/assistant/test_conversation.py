@@ -126,6 +126,13 @@ def test_a_refusal_is_told_even_if_the_model_talks_past_it(scripted_chat):
     assert "already has refund RF20240002" in chat.say("Please refund SO20240008, it won't charge").reply
 
 
+def test_a_report_that_the_model_answers_from_a_policy_opens_nothing(scripted_chat):
+    reply = "You can ask us to chase a late parcel."
+    chat = scripted_chat(call("query_policy", question="late parcel"), say(reply))
+    answer = chat.say("Order SO20240006 is late, please chase it up")
+    assert (answer.reply.splitlines()[0], answer.proposal) == (reply, None)
+
+
 def test_a_record_that_the_model_picked_is_not_asked_about_again(scripted_chat):
     chat = scripted_chat(call("query_logistics", order_no="SO20240004"), say("Order SO20240004 is paid."))
     assert chat.say("Where is my order?").choices == []

@@ -4,6 +4,7 @@ import streamlit as st
 
 from db.conversations import latest_activity
 from db.database import Session
+from db.handoffs import is_waiting_for_staff
 from db.photos import MAX_PHOTO_BYTES, PHOTO_SUFFIXES
 from db.refusal import Refusal
 from db.text import storable
@@ -19,7 +20,10 @@ def chat_page(visit: Visit) -> None:
     def activity(session: Session) -> object:
         return latest_activity(session, visit.principal)
 
-    visit.redraw_when_changed(activity, seconds=1)
+    # Each look costs the browser a redraw, and only a talk with staff needs them often.
+    with visit.site.database.read() as session:
+        is_live = is_waiting_for_staff(session, visit.principal)
+    visit.redraw_when_changed(activity, seconds=1 if is_live else 5)
     manager = visit.site.manager
     past = manager.conversations(visit.principal)
     # The address holds the conversation, so a refresh keeps it.
