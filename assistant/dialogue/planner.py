@@ -152,7 +152,8 @@ class Planner:
             case Intent.POLICY:
                 return {"question": request.typed}
             case Intent.HUMAN:
-                return {"summary": " / ".join([*self._said_before[-3:], self._message.typed])}
+                said = [each for each in self._said_before if not (is_plain_yes(each) or is_plain_no(each))]
+                return {"summary": " / ".join([*said[-3:], self._message.typed])}
             case Intent.WORK_ORDER_URGE:
                 return {"priority": Priority.NORMAL if request.says("not_urgent") else Priority.HIGH}
             case Intent.WORK_ORDER_SEARCH:
