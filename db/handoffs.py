@@ -10,7 +10,7 @@ from db.records import Records
 from db.tables import Conversation, Handoff, WorkOrder
 from db.tables.base import now
 from db.vocabulary import OPEN_WORK_ORDER, Category, WorkOrderStatus
-from db.work_orders import add_log, edit, open_work_order
+from db.work_orders import open_work_order, set_status
 
 
 def open_handoff(session: Session, conversation_id: str) -> Handoff | None:
@@ -49,8 +49,7 @@ def end_handoff(records: Records, handoff: Handoff, outcome: WorkOrderStatus | N
     handoff.closed_at = now()
     work_order = records.session.get(WorkOrder, handoff.work_order_id) if handoff.work_order_id else None
     if outcome and work_order and work_order.status is WorkOrderStatus.PENDING:
-        edit(work_order, status=outcome)
-        add_log(records, work_order, f"status_{outcome}")
+        set_status(records, work_order, outcome)
 
 
 def leave_work_order(records: Records, handoff: Handoff) -> WorkOrder:

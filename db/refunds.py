@@ -22,7 +22,7 @@ from db.vocabulary import (
     RefundType,
     WorkOrderStatus,
 )
-from db.work_orders import add_log, edit, new_number, open_work_order, set_priority, still_open
+from db.work_orders import add_log, edit, new_number, open_work_order, set_priority, set_status, still_open
 from prompts import say
 
 
@@ -152,10 +152,12 @@ def is_payable(records: Records, refund: Refund) -> bool:
     """Whether money should go out now: not if the shop's count shows it has, or leaves no room for it."""
     if RefundStatus.PAID not in next_statuses(refund):
         return False
-    order, left = records.order_of(refund), still_refundable(records, refund)
-    if order and is_in_shops_count(order, refund, paid_refunds_of(records, order)):
-        return False
-    return left is None or (refund.amount or 0) <= left
+    order = records.order_of(refund)
+    if order is None:
+        return True
+    paid = paid_refunds_of(records, order)
+    left = most_refundable(order, paid)
+    return not is_in_shops_count(order, refund, paid) and (left is None or (refund.amount or 0) <= left)
 
 
 def still_refundable(records: Records, refund: Refund) -> int | None:
@@ -193,8 +195,7 @@ def _work_order_for(records: Records, quote: Quote, reason: str) -> WorkOrder:
     if work_order is None:
         return open_work_order(records, Category.REFUND, reason, quote.order)
     if work_order.status is WorkOrderStatus.COMPLETED:
-        edit(work_order, status=WorkOrderStatus.PENDING)
-        add_log(records, work_order, "status_pending")
+        set_status(records, work_order, WorkOrderStatus.PENDING)
     if quote.refund_type is RefundType.CANCEL_ORDER and work_order.priority is not Priority.HIGH:
         set_priority(records, work_order, Priority.HIGH)
     return work_order

@@ -118,6 +118,11 @@ def set_priority(records: Records, work_order: WorkOrder, priority: Priority) ->
     add_log(records, work_order, f"priority_{priority}")
 
 
+def set_status(records: Records, work_order: WorkOrder, status: WorkOrderStatus) -> None:
+    edit(work_order, status=status)
+    add_log(records, work_order, f"status_{status}")
+
+
 def add_log(
     records: Records,
     work_order: WorkOrder,

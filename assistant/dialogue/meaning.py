@@ -1,6 +1,7 @@
 """What a request means at this point of the conversation, which the classifier doesn't see."""
 
 from assistant.dialogue.goals import GOALS, LOOKUP_OF
+from assistant.dialogue.hedges import policy_call
 from assistant.dialogue.memory import Memory
 from assistant.dialogue.search_filters import customer_named, search_filters
 from assistant.dialogue.subjects import Subjects
@@ -14,7 +15,6 @@ from assistant.reading.plain_requests import (
     plainly_asks_for_refund,
 )
 from assistant.reading.text import clauses
-from db.policies import search_policies
 from prompts import cue
 from tools.desk import Desk
 from tools.work_order_changes import has_address
@@ -171,8 +171,7 @@ class Meaning:
         """An unclear question that may be about policy, and that a policy page answers."""
         may_be = Intent.POLICY in (*request.guess.ranked, self._memory.last_intent)
         if intent is Intent.UNSURE and may_be and request.says("question"):
-            passages = search_policies(self._desk.records.session, request.typed, self._desk.language)
-            return Intent.POLICY if passages else None
+            return Intent.POLICY if policy_call(self._desk, request) else None
         return None
 
     def _follow_up(self, request: Request, intent: Intent) -> Intent | None:

@@ -225,9 +225,10 @@ def _needs_policy_too(intent: Intent, request: Request) -> bool:
 
 def _asks_about_terms(intent: Intent, request: Request) -> bool:
     """ "Can I change the address?" is a question, until it comes with an order or an address."""
-    has_details = request.mentions or (intent is Intent.REPORT_ADDRESS and has_address(request.text))
-    is_only_a_question = all(map(is_real_question, clauses(request.text)))
-    return intent in _ON_THE_SHOPS_TERMS and is_only_a_question and not has_details
+    if intent not in _ON_THE_SHOPS_TERMS or request.mentions:
+        return False
+    gives_address = intent is Intent.REPORT_ADDRESS and has_address(request.text)
+    return not gives_address and all(map(is_real_question, clauses(request.text)))
 
 
 def _can_repeat(draft: Draft) -> bool:

@@ -6,7 +6,7 @@ from db.principals import Staff
 from db.records import Records
 from db.refusal import Refusal
 from db.vocabulary import Priority, Visibility, WorkOrderStatus
-from db.work_orders import add_log, edit, set_priority
+from db.work_orders import add_log, edit, set_priority, set_status
 
 _LONGEST_NOTE = 4000
 
@@ -18,8 +18,7 @@ class WorkOrderEdits:
 
     def set_status(self, status: WorkOrderStatus) -> None:
         if status is not self._work_order.status:
-            edit(self._work_order, status=status)
-            add_log(self._records, self._work_order, f"status_{status}")
+            set_status(self._records, self._work_order, status)
 
     def set_priority(self, priority: Priority) -> None:
         if priority is not self._work_order.priority:
